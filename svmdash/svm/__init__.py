@@ -1,0 +1,1 @@
+"""Kernels, the compiled solver and the path along C."""

@@ -1,0 +1,1 @@
+"""The Streamlit side: navigation, settings, caches, background work and the chart component."""
