@@ -27,6 +27,17 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What was settled while reading a table, so that new rows can be read alike."""
+
+    columns: tuple[str, ...] = ()
+    """Every column in order, the label included."""
+    threshold: float | None = None
+    day_first: frozenset[str] = frozenset()
+    decimal_comma: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Labelled rows. The index of `features`, `labels` and `extras` is each row's place in its table."""
@@ -42,6 +53,7 @@ class Dataset:
     """The columns that are neither features nor the label."""
     group: str | None = None
     """A column of `extras` whose groups stay together in every split."""
+    reading: Reading = field(default=Reading(), repr=False)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -1,0 +1,56 @@
+"""Column names: making them unique, and what a name says about its column."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+LABEL_NAMES = frozenset(
+    {"label", "labels", "class", "classes", "target", "outcome", "diagnosis", "species", "survived"}
+    | {"churn", "classe", "klasse", "clase", "etiqueta", "класс", "метка", "标签", "类别", "ラベル"}
+)
+LIKELY_LABEL_WORDS = LABEL_NAMES | frozenset(
+    {"y", "response", "result", "category", "type", "status", "quality", "variety", "sentiment", "spam"}
+    | {"fraud", "default", "attrition", "exited", "churned", "approved", "purchased", "disease", "decision"}
+)
+MEASURED_TARGET_WORDS = frozenset({"y", "target", "label", "price", "value", "score", "outcome", "response"})
+USUAL_HEADINGS = LABEL_NAMES | {"text", "message", "sequence", "name", "id", "review", "sentence", "comment"}
+_IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "identifier"})
+_IDENTIFIER_ENDINGS = re.compile(
+    r"(?:(?:row|record|serial|sample|case|customer|patient|account|order|user|passenger|subject|sl|sr|s)"
+    r"(?:code)?(?:id|no|nr|num|number|names?)|.*(?:编号|序号))"
+)
+_COUNTER_NAMES = frozenset({"", "index", "idx", "row", "no", "nr", "obs", "key", "level0", "unnamed0"})
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or punctuation."""
+    return "".join(words_of(unicodedata.normalize("NFKC", name))) or name
+
+
+def names_an_identifier(name: str) -> bool:
+    words = words_of(name)
+    ends = {*words[:1], *words[-1:]}
+    return bool(ends & _IDENTIFIER_WORDS or _IDENTIFIER_ENDINGS.fullmatch("".join(words)))
+
+
+def names_a_counter(name: str) -> bool:
+    return "".join(words_of(name)) in _COUNTER_NAMES or name.startswith("Unnamed: 0")
+
+
+def unique_names(headings: Iterable[str]) -> list[str]:
+    """Blank headings become "column 3", and repeats "size (2)"."""
+    headings = [unicodedata.normalize("NFC", heading) for heading in headings]
+    written, names = set(headings), []
+    copies: dict[str, int] = {}
+    for position, heading in enumerate(headings, 1):
+        name = stem = heading or f"column {position}"
+        while name in copies or (name != heading and name in written):
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem} ({copies[stem]})"
+        copies[name] = 1
+        names.append(name)
+    return names
