@@ -1,1 +1,9 @@
 """See how a support vector machine works, then tune one on your own table."""
+
+from svmdash.data.dataset import Dataset
+from svmdash.data.loading import load
+from svmdash.errors import InputError
+from svmdash.studies.grid import Grid
+from svmdash.studies.sweep import sweep
+
+__all__ = ["Dataset", "Grid", "InputError", "load", "sweep"]

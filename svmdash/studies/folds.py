@@ -1,0 +1,88 @@
+"""Which rows a sweep trains and validates on."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from svmdash.data.dataset import Dataset
+from svmdash.errors import InputError
+
+ROWS_KEPT_OF_EACH_CLASS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    rows: np.ndarray
+    """Positions in the data: the training rows, then the validation rows, each sorted by class."""
+    training: int
+
+    @property
+    def training_rows(self) -> np.ndarray:
+        return self.rows[: self.training]
+
+    @property
+    def validation_rows(self) -> np.ndarray:
+        return self.rows[self.training :]
+
+
+def stratified_sample(data: Dataset, size: int, seed: int = 0) -> np.ndarray:
+    """The positions of at most `size` rows, in proportion by class, but with up to 30 of every class."""
+    if size >= len(data):
+        return np.arange(len(data))
+    floor = np.minimum(data.class_sizes, min(ROWS_KEPT_OF_EACH_CLASS, max(1, size // len(data.classes))))
+    spare = data.class_sizes - floor
+    quotas = floor + spare * max(size - floor.sum(), 0) // spare.sum()
+    shuffled = np.random.default_rng(seed).permutation(len(data))
+    by_class = shuffled[np.argsort(data.codes[shuffled], kind="stable")]
+    starts = np.cumsum(data.class_sizes) - data.class_sizes
+    return np.sort(
+        np.concatenate([by_class[start : start + n] for start, n in zip(starts, quotas, strict=True)])
+    )
+
+
+def given_splits(data: Dataset, cv: Any) -> list[tuple[np.ndarray, np.ndarray]] | int:
+    """`cv` checked: a count of folds, or the (training, validation) positions that it stands for."""
+    if isinstance(cv, Integral):
+        if not 2 <= int(cv) <= len(data):
+            raise InputError(f"cv is {cv}. Choose from 2 to {len(data):,} folds, the number of rows.")
+        return int(cv)
+    try:
+        pairs = cv.split(data.features, data.labels, data.groups) if hasattr(cv, "get_n_splits") else cv
+        splits = [(_positions(train, len(data)), _positions(held, len(data))) for train, held in pairs]
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(
+            f"cv could not be used ({error}). Give a number of folds, a scikit-learn splitter, or a list of "
+            "(training, validation) row positions."
+        ) from error
+    if not splits:
+        raise InputError("cv gives no splits. Give a number of folds, such as 5.")
+    return splits
+
+
+def make_folds(
+    data: Dataset, splits: list[tuple[np.ndarray, np.ndarray]] | int, sample: np.ndarray, seed: int
+) -> list[Fold]:
+    """The folds over the rows in `sample`."""
+    whole = len(sample) == len(data)
+    if isinstance(splits, int):
+        parts = (data if whole else data.take(sample)).parts(splits, seed)
+        splits = [(sample[parts != part], sample[parts == part]) for part in np.unique(parts)]
+    elif not whole:
+        splits = [(train[np.isin(train, sample)], held[np.isin(held, sample)]) for train, held in splits]
+
+    folds = []
+    for train, held in splits:
+        if not len(held) or not len(train) or np.ptp(data.codes[train]) == 0:
+            raise InputError(
+                "A fold has no rows to validate on, or only one class to train on. "
+                "Use fewer folds, or add rows of the smaller classes."
+            )
+        ordered = [rows[np.argsort(data.codes[rows], kind="stable")] for rows in (train, held)]
+        folds.append(Fold(np.concatenate(ordered), len(train)))
+    return folds
+
+
+def _positions(rows: Any, count: int) -> np.ndarray:
+    return np.arange(count)[np.asarray(rows)]
