@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
-NO_TEXT = pa.scalar(None, pa.string())
 
 FORMULA_START = r"'*\s*[=+\-@＝＋－＠]"
 """Text that a spreadsheet would run. Written files guard it with an apostrophe, which reading removes."""
@@ -46,15 +45,53 @@ def trimmed(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(cells, PADDING)
 
 
-def unguarded(cells: pa.Array) -> pa.Array:
+def lengths(cells: pa.Array) -> np.ndarray:
+    """Each cell's size in bytes."""
+    return np.diff(_offsets(cells))
+
+
+def last_bytes(cells: pa.Array) -> np.ndarray:
+    """Each cell's last byte, or 0 for a blank one."""
+    offsets = _offsets(cells)
+    if offsets[0] == offsets[-1]:
+        return np.zeros(len(cells), np.uint8)
+    return np.frombuffer(cells.buffers()[2], np.uint8).take(offsets[1:] - 1) * (offsets[1:] > offsets[:-1])
+
+
+def may_be_padded(cells: pa.Array) -> bool:
+    """A quick look. Padding and the apostrophe sort low, as does all but ASCII once bytes are signed."""
+    first, last = _offsets(cells)[[0, -1]]
+    return bool(first < last and np.frombuffer(cells.buffers()[2], np.int8)[first:last].min() <= ord("'"))
+
+
+def keeping(cells: pa.Array, kept: np.ndarray) -> pa.Array:
+    """The same cells, null where not kept; their text is not copied."""
+    if cells.null_count:
+        kept = kept & as_mask(cells.is_valid())
+    bitmap, offsets = pa.py_buffer(np.packbits(kept, bitorder="little")), pa.py_buffer(_offsets(cells))
+    return pa.Array.from_buffers(pa.string(), len(cells), [bitmap, offsets, cells.buffers()[2]])
+
+
+def tidied(cells: pa.Array) -> pa.Array:
+    """Trimmed, and without the apostrophe that guards a formula."""
+    if not may_be_padded(cells):
+        return cells
+    cells = trimmed(cells)
     if not pc.any(pc.starts_with(cells, "'")).as_py():
         return cells
     return pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1")
 
 
+def _offsets(cells: pa.Array) -> np.ndarray:
+    if not len(cells):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
 def without(cells: pa.Array, spellings: tuple[str, ...]) -> pa.Array:
     """The same cells, null where one has any of these spellings in any case."""
-    return pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(spellings)), NO_TEXT, cells)
+    is_listed = pc.is_in(pc.ascii_lower(cells), pa.array(spellings))
+    return keeping(cells, ~as_mask(is_listed)) if is_listed.true_count else cells
 
 
 def spread(length: int, count: int) -> np.ndarray:

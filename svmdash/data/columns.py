@@ -3,13 +3,24 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.data.cells import MISSING, NO_NUMBER, as_text, is_text, matches, sample, unify_spellings, without
+from svmdash.data.cells import (
+    MISSING,
+    NO_NUMBER,
+    as_mask,
+    as_text,
+    is_text,
+    matches,
+    sample,
+    unify_spellings,
+    without,
+)
 from svmdash.data.dataset import Kind
 from svmdash.data.dates import read_dates
 from svmdash.data.numbers import evident_decimal, read_numbers, reads_either_way
@@ -20,7 +31,7 @@ SHORTEST_CASELESS_CATEGORY = 3
 
 _NO_CELLS = pa.array([], pa.string())
 
-Values = np.ndarray | pd.api.extensions.ExtensionArray
+Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +56,7 @@ class Column:
             return read_numbers(self.cells)
         if self.table_decimal == ".":
             with suppress(pa.ArrowInvalid):
-                self.cells[:50].cast(pa.float64())
+                self.cells[:300].cast(pa.float64())
                 return self.cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
         return None
 
@@ -75,8 +86,8 @@ class Column:
     def words(self) -> pa.Array:
         """The cells as text, null where missing."""
         text = as_text(self.cells)
-        has_signs = pc.any(pc.equal(text, "+")).as_py()
-        return without(text, tuple(word for word in MISSING if not (has_signs and word in ("-", "--"))))
+        is_sign = as_mask(pc.equal(text, "+")).any()
+        return without(text, tuple(word for word in MISSING if not (is_sign and word in ("-", "--"))))
 
     def strays(self, values: np.ndarray) -> pa.Array:
         """The cells that gave no value, though they are not a spelling of "missing"."""
@@ -104,7 +115,7 @@ class Column:
                 f"In {quoted(self.name)}, read {counted(len(strays), 'cell')} with no {noun} as missing: "
                 f"{listed(strays.unique().to_pylist())}."
             )
-        if count := np.count_nonzero(np.isinf(values)):
+        if count := int(np.isinf(values).sum()):
             notes.append(f"In {quoted(self.name)}, read {counted(count, 'infinite cell')} as missing.")
             values = np.where(np.isinf(values), np.nan, values)
         return values, notes

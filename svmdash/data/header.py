@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from svmdash.data import limits
-from svmdash.data.cells import NO_NUMBER, as_mask, spread, without
+from svmdash.data.cells import NO_NUMBER, as_mask, spelling_keys, spread, without
 from svmdash.data.dates import looks_like_date
 from svmdash.data.names import LIKELY_LABEL_WORDS, USUAL_HEADINGS
 from svmdash.data.numbers import is_whole, read_numbers
@@ -34,8 +34,7 @@ def find_start(rows: Rows, header: bool | None) -> Start:
     if header is False:
         return Start(None, first)
     if headings:
-        # Group names and units repeat themselves; of rows that are equal in that, the last is the nearest.
-        best = max(headings, key=lambda row: (top.distinct_names(row), row))
+        best = max(headings, key=top.claim_to_be_header)
         last = best
         while last + 1 in headings and top.has_words_for_numbers(last + 1):
             last += 1
@@ -60,7 +59,7 @@ class _Top:
         def grid(values: np.ndarray) -> np.ndarray:
             return values.reshape(len(columns), -1).T
 
-        self.text = grid(np.array([cell.casefold() for cell in cells.to_pylist()], dtype=object))
+        self.text = grid(np.array(spelling_keys(cells).to_pylist(), dtype=object))
         self.values = grid(read_numbers(cells))
         self.is_number = ~np.isnan(self.values) | grid(looks_like_date(cells))
         self.is_word = grid(as_mask(without(cells, NO_NUMBER).is_valid())) & ~self.is_number
@@ -82,8 +81,12 @@ class _Top:
     def has_words_for_numbers(self, row: int) -> bool:
         return bool(self.is_word[row, self.of_numbers].any() and not self.is_number[row].any())
 
-    def distinct_names(self, row: int) -> int:
-        return len({cell for cell in self.rows.row(row) if cell and cell[0] not in "(["})
+    def claim_to_be_header(self, row: int) -> tuple[int, ...]:
+        """Group names and units repeat themselves, and a blank line parts a title from its table."""
+        names = {cell for cell in self.rows.row(row) if cell and cell[0] not in "(["}
+        # Without numbers to tell them apart, a lower row of words is more likely data than the header.
+        place = row if self.has_words_for_numbers(row) else -row
+        return len(names), self.rows.lines[row] - row, self.vote(row), place
 
     def vote(self, row: int) -> int:
         """Positive for a row unlike the rest, negative for one like them."""
@@ -91,7 +94,7 @@ class _Top:
         odd = words & (self.of_numbers | (self.has_few_values & ~recurring))
         usual = words & ~recurring & [cell in USUAL_HEADINGS for cell in self.text[row]]
         alike = np.where(self.of_numbers, self.is_number[row], words & recurring)
-        return int((odd | usual).sum() - alike.sum())
+        return int(odd.sum() + usual.sum() - alike.sum())
 
     def begins_data(self, row: int) -> bool:
         """One row like the rest is not enough: a line of export details can be that by chance."""

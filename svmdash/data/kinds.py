@@ -35,7 +35,8 @@ def decide_kind(column: Column, heading: Heading) -> Kind:
     if heading.is_unnamed and heading.has_header and column.words.null_count >= 0.95 * len(cells):
         return Kind.EMPTY  # Text that spilled over from the column before.
     if holds_numbers(column):
-        values = column.numbers[np.isfinite(column.numbers)]
+        is_finite = np.isfinite(column.numbers)
+        values = column.numbers if is_finite.all() else column.numbers[is_finite]
         if not len(values):
             return Kind.EMPTY
         if values.min() == values.max():

@@ -30,27 +30,30 @@ def guess_label(table: Table, excluded: frozenset[str] = frozenset()) -> str:
         for name in names
         if name in ends or LIKELY_LABEL_WORDS.intersection(words[name])
     }
-    filled = [name for name, profile in profiles.items() if profile.is_filled] or list(profiles)
+    filled = [
+        name for name, profile in profiles.items() if profile.is_filled or name.lower() in LABEL_NAMES
+    ] or list(profiles)
     first = next((name for name in filled if not _is_index(table, name)), filled[0])
+    last = next((name for name in reversed(filled) if profiles[name].distinct > 1), filled[-1])
     of_words = [name for name in filled if profiles[name].has_classes and not profiles[name].is_numeric]
 
     def merit(name: str) -> float:
-        profile, is_last = profiles[name], name == filled[-1]
+        profile, is_last = profiles[name], name == last
         is_named = "".join(words[name]) in LABEL_NAMES
-        if not profile.has_classes:
-            # A column that is plainly meant as the label gets its own message, not a stand-in.
-            if is_named and profile.is_filled and (is_last or profile.distinct > 1):
-                return 5 + is_last
-            is_target = profile.is_numeric and MEASURED_TARGET_WORDS.intersection(words[name])
-            return is_last * (3 if profile.distinct == 1 and not profile.is_numeric else 0.5) + (
-                2.4 * bool(is_last and is_target)
-            )
-        by_name = 7 if is_named else 2 * bool(LIKELY_LABEL_WORDS.intersection(words[name]))
-        by_place = 3 if is_last else 2 if name == first else 0
-        by_values = (
-            1.5 * (of_words == [name]) + (profile.distinct <= 10) * 0.7 + (profile.distinct == 2) * 0.2
-        )
-        return 1 + by_name + by_place + by_values * (1 if is_last or profile.distinct > 10 else 0.7)
+        is_hinted = bool(LIKELY_LABEL_WORDS.intersection(words[name]))
+        if profile.has_classes and (is_last or is_hinted or not profile.is_measured):
+            by_name = 7 if is_named else 2 * is_hinted
+            by_place = 3 if is_last else 2 if name == first else 0
+            by_count = 0.9 if profile.distinct == 2 else 0.7 if profile.distinct <= 10 else 0
+            return 1 + by_name + by_place + by_count + 1.4 * (of_words == [name])
+        # A column that is plainly meant as the label gets its own message, not a stand-in.
+        if profile.distinct <= 1:
+            is_meant = is_named or (not table.header and not profile.is_numeric)
+            return 0 if name != filled[-1] else 5.5 if is_meant else 0.5
+        if is_named:
+            return 5 + is_last
+        is_target = profile.is_numeric and MEASURED_TARGET_WORDS.intersection(words[name])
+        return 0 if not is_last else 3.5 if is_target else 0.5
 
     return max(reversed(filled), key=merit)
 
@@ -71,5 +74,6 @@ class _Profile:
         self.is_numeric = bool(len(values) and np.isfinite(values).mean() > 0.6)
         is_fractional = self.is_numeric and not is_whole(values[np.isfinite(values)])
         most = MOST_FRACTIONAL_CLASSES if is_fractional else limits.MOST_CLASSES
+        self.is_measured = is_fractional and self.distinct > 3
         in_classes = sizes[sizes >= FEWEST_ROWS_IN_A_CLASS].sum()
         self.has_classes = 2 <= self.distinct <= most and in_classes >= 0.7 * len(present)

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmdash.data import limits
-from svmdash.data.cells import as_mask
+from svmdash.data.cells import as_mask, lengths
 from svmdash.data.header import Start, find_start
 from svmdash.data.rows import Rows
-from svmdash.data.text_files import WHITESPACE
+from svmdash.data.splitting import WHITESPACE
 from svmdash.data.wording import counted, quoted
 from svmdash.errors import InputError
 
@@ -74,7 +74,7 @@ def lay_out(rows: Rows, separator: str | None, header: bool | None, skip: int | 
 
 
 def _is_blank(column: pa.Array) -> bool:
-    return not pc.any(pc.not_equal(column, "")).as_py()
+    return not lengths(column).any()
 
 
 def _notes_on_start(rows: Rows, start: Start, top: int, guessed: bool) -> list[str]:
@@ -89,10 +89,11 @@ def _notes_on_start(rows: Rows, start: Start, top: int, guessed: bool) -> list[s
 
 
 def _without_repeats(body: Rows, headings: list[str], notes: list[str]) -> Rows:
-    repeats = np.arange(len(body))
+    repeats, alike = np.arange(len(body)), body
     for at, heading in enumerate(headings):
         if heading and len(repeats):
-            repeats = repeats[as_mask(pc.equal(body.take(repeats).column(at), heading))]
+            same = as_mask(pc.equal(alike.column(at), heading))
+            repeats, alike = repeats[same], alike.take(np.flatnonzero(same))
     if not len(repeats):
         return body
     notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
@@ -136,17 +137,11 @@ def _aligned(headings: list[str], body: Rows, width: int, separator: str | None)
 
 
 def _without_doubled_tabs(body: Rows, width: int, notes: list[str]) -> Rows:
-    padded = np.flatnonzero((body.widths > width) & (body.filled == width))
+    padded = np.flatnonzero(body.is_loose & (body.widths > width) & (body.filled == width))
     if not len(padded):
         return body
-    sizes = body.widths[padded]
-    places = np.repeat(body.starts[padded] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    cells = body.cells.take(places)
-    starts, widths = body.starts.copy(), body.widths.copy()
-    starts[padded], widths[padded] = len(body.cells) + width * np.arange(len(padded)), width
-    cells = pa.concat_arrays([body.cells, cells.filter(pc.not_equal(cells, "")), pa.array([""])])
     notes.append(f"Read doubled tabs as one in {counted(len(padded), 'row')}.")
-    return Rows(cells, starts, widths, body.filled, body.lines)
+    return body.without_blank_cells(padded)
 
 
 def _ragged(body: Rows, columns: list[pa.Array], headings: list[str], separator: str | None) -> np.ndarray:
@@ -155,7 +150,7 @@ def _ragged(body: Rows, columns: list[pa.Array], headings: list[str], separator:
         return body.widths != body.usual_width()
     ragged = body.widths > len(headings)
     if ragged.any():
-        inside = sum(as_mask(pc.not_equal(column, "")).astype(int) for column in columns)
+        inside = sum(lengths(column) > 0 for column in columns)
         ragged &= body.filled > inside
     return ragged
 

@@ -58,7 +58,7 @@ def read_new_rows(train: Dataset, table: Table) -> NewRows:
 
 
 def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, object] | None = None) -> NewRows:
-    """As `read_new_rows`, with labels. `mapping` gives an unmatched label's class, or None to leave it out."""
+    """As `read_new_rows`, with labels. `mapping` gives an unmatched label a class, or None to skip it."""
     rows = read_new_rows(train, table)
     name = str(train.labels.name)
     column = Column(name, table.cells[_match_columns(train, table, [name])[name]], table.decimal)
@@ -101,7 +101,7 @@ def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str,
         if order is None:
             raise InputError(
                 f"The new rows have no header and {counted(len(table.columns), 'column')}, where the "
-                f"training table has {len(every):,}. Add a header with the training names, or set header=True."
+                f"training table has {len(every):,}. Add the same header, or set header=True."
             )
         found = dict(zip(order, table.columns, strict=True))
     else:

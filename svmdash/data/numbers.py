@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.data.cells import NO_TEXT, as_text, is_text, matches, sample
+from svmdash.data.cells import as_text, is_text, keeping, last_bytes, matches, sample
 
 PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _CASTABLE = rf"^(?:{PLAIN_NUMBER}|[+-]?(?i:inf|infinity))$"
 _CURRENCY = r"(?:(?:US|R|A|C)?\p{Sc}|USD|EUR|GBP|CHF)"
-_GAP = "[ \xa0\u2009\u202f]"
-_DRESSING = rf"^([(+\-−–]?){_CURRENCY}{_GAP}?|{_GAP}?%$|{_GAP}?{_CURRENCY}$"
+_DRESSING = rf"^([(+\-−–]?){_CURRENCY} ?| ?%$| ?{_CURRENCY}$"
 _EITHER_MARK = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _ONLY_DECIMAL = {
     ".": r"^[^\pL\d.,]*(?:\d[\d,]*)?\.\d+(?:[eE][+-]?\d+)?[^\pL\d.,]*$|^\d{1,3}(?:,\d{3}){2,}$",
@@ -44,14 +43,11 @@ def read_numbers(cells: pa.Array, decimal: str = ".") -> np.ndarray:
     if decimal == ",":
         # A point is doubled so that it fails here, and is looked at with the dressed numbers below.
         plain = pc.replace_substring(pc.replace_substring(cells, ".", ".."), ",", ".")
-    with suppress(pa.ArrowInvalid):
-        _cast(sample(plain, 100))  # Failing on every cell of a long column is slow, so try a few first.
-        return _cast(plain)
     values = _cast_where_plain(plain)
     rest = np.flatnonzero(np.isnan(values))
-    rest = rest[matches(cells.take(rest), r"[\d∞]")]
+    rest = rest[matches(cells.take(rest), r"^\P{No}*[\p{Nd}∞]\P{No}*$|(?i)^[+\-−]?inf(?:inity)?$")]
     if len(rest):
-        values[rest] = _cast_where_plain(_undressed(cells.take(rest), decimal))
+        values[rest] = _cast_matching(_undressed(cells.take(rest), decimal))
     return values
 
 
@@ -68,17 +64,28 @@ def _cast(cells: pa.Array) -> np.ndarray:
 
 
 def _cast_where_plain(cells: pa.Array) -> np.ndarray:
-    return _cast(pc.if_else(pc.match_substring_regex(cells, _CASTABLE), cells, NO_TEXT)).copy()
+    # Passing over what does not end in a digit is far quicker than matching every cell, and usually enough.
+    ends = last_bytes(cells)
+    likely = keeping(cells, (ends >= ord("0")) & (ends <= ord("9")))
+    with suppress(pa.ArrowInvalid):
+        _cast(sample(likely, 100))  # Failing on every cell of a long column is slow, so try a few first.
+        return np.require(_cast(likely), requirements="W")
+    return _cast_matching(cells)
+
+
+def _cast_matching(cells: pa.Array) -> np.ndarray:
+    return np.require(_cast(keeping(cells, matches(cells, _CASTABLE))), requirements="W")
 
 
 def _undressed(cells: pa.Array, decimal: str) -> pa.Array:
+    cells = pc.utf8_normalize(cells, "NFKC")  # Full-width digits, and every kind of space.
     cells = pc.replace_substring_regex(cells, _DRESSING, r"\1")
     cells = pc.replace_substring_regex(cells, r"^\((.+)\)$|^[−–](.+)$|^([\d.,]+)-$", r"-\1\2\3")
     cells = pc.replace_substring(cells, "∞", "inf")
     plain = pc.replace_substring(cells, ",", ".")
     # The table's own mark comes last, so that it wins where both fit.
     for mark in (".", ",") if decimal == "," else (",", "."):
-        thousands = f"(?:{_GAP}|['’{',' if mark == '.' else '.'}])"
+        thousands = "[ '’,]" if mark == "." else "[ '’.]"
         grouped = rf"^[+-]?[1-9]\d{{0,2}}(?:(?:{thousands}\d\d)*{thousands}\d{{3}})*(?:[{mark}]\d+)?$"
         digits = pc.replace_substring(pc.replace_substring_regex(cells, thousands, ""), ",", ".")
         plain = pc.if_else(pc.match_substring_regex(cells, grouped), digits, plain)

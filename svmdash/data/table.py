@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -15,12 +15,13 @@ from svmdash.data.cells import is_text, matches, sample, trimmed
 from svmdash.data.layout import lay_out
 from svmdash.data.names import unique_names
 from svmdash.data.numbers import evident_decimal, reads_either_way
-from svmdash.data.text_files import WHITESPACE, decode, split_text
+from svmdash.data.splitting import WHITESPACE
+from svmdash.data.text_files import decode, split_text
 from svmdash.data.wording import listed, quoted
 from svmdash.data.workbooks import is_workbook, read_sheet
 from svmdash.errors import InputError
 
-Source = str | os.PathLike[str] | bytes | BinaryIO | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO | pd.DataFrame
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "whitespace": WHITESPACE, "\\s+": WHITESPACE}
 
 
@@ -146,7 +147,7 @@ def _from_bytes(
         guessed = encoding is None
         text, encoding = decode(content, encoding)
         rows, separator, notes = split_text(text, separator)
-        if guessed and text.isascii() and content.isascii() and not encoding.startswith("utf"):
+        if guessed and encoding == "ascii":
             encoding = "utf-8"  # It reads the same, and is the name that people expect.
         elif guessed and not encoding.startswith("utf"):
             notes.insert(0, f"Guessed the encoding {encoding}; if letters look wrong, set encoding=.")

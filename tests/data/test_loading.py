@@ -1,0 +1,355 @@
+"""Reading files, from bytes to a Dataset."""
+
+import csv
+import io
+import json
+import zipfile
+from datetime import date
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from svmdash.data import limits
+from svmdash.data.dataset import Kind
+from svmdash.data.loading import load, read_table
+from svmdash.errors import InputError
+
+HEADER = "width,height,shade,label"
+LINES = [f"{i * 7 % 23}.5,{i * 5 % 17},{('dark', 'pale', 'dim')[i % 3]},{'ab'[i % 2]}" for i in range(24)]
+
+
+def file(*lines):
+    return "\n".join(lines).encode()
+
+
+PLAIN = file(HEADER, *LINES)
+
+
+def assert_same(data, expected):
+    pd.testing.assert_frame_equal(data.features, expected.features)
+    pd.testing.assert_series_equal(data.labels, expected.labels)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+FORMS = st.fixed_dictionaries(
+    {
+        "separator": st.sampled_from(",;\t| "),
+        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+        "line_end": st.sampled_from(["\n", "\r\n", "\r"]),
+        "missing": st.sampled_from(["", "NA", "?", "n/a", "NULL", "#N/A", "NaN"]),
+        "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        "quirks": st.sets(
+            st.sampled_from(
+                [
+                    *("decimal comma", "sep line", "title", "no header", "repeated header"),
+                    *("blank row", "blank column", "trailing separator", "label case"),
+                ]
+            )
+        ),
+    }
+)
+
+
+def random_table(seed):
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(20, 60))
+    table = pd.DataFrame(
+        {
+            "größe": rng.normal(size=count).round(2),
+            "count": rng.integers(-50, 900, count).astype(float),
+            "town": np.resize(["Zürich", "San José, CR", "Oslo"], count),
+            "class": rng.permutation(np.resize(["None", "mild", "NA"], count)),
+        }
+    )
+    table.loc[rng.integers(0, count, 2), "größe"] = np.nan
+    return table
+
+
+def written(table, separator, encoding, line_end, missing, quoting, quirks):
+    def cell(value):
+        if isinstance(value, str):
+            return value
+        if np.isnan(value):
+            return missing or ("NA" if separator == " " else "")
+        return f"{value:g}".replace(".", "," if "decimal comma" in quirks else ".")
+
+    rows = [[cell(value) for value in row] for row in table.itertuples(index=False)]
+    if "label case" in quirks:
+        rows[-1][-1] = f" {rows[-1][-1].swapcase()} "
+    if "no header" not in quirks:
+        if "repeated header" in quirks:
+            rows.insert(9, list(table))
+        rows.insert(0, list(table))
+    if "blank column" in quirks and separator != " ":
+        rows = [[row[0], "", *row[1:]] for row in rows]
+    if "trailing separator" in quirks and separator != " ":
+        rows = [[*row, ""] for row in rows]
+    if "blank row" in quirks:
+        rows.insert(5, [])
+    if "title" in quirks:
+        rows = [["Survey of 2024"], [], *rows]
+    text = io.StringIO()
+    if "sep line" in quirks:
+        text.write(f"sep={separator}{line_end}")
+    csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 10**6), FORMS)
+def test_every_written_form_reads_back_the_same(seed, form):
+    table = random_table(seed)
+    data = load(written(table, **form))
+    features = data.features.set_axis(table.columns[:-1], axis=1) if "no header" in form["quirks"] else None
+    pd.testing.assert_frame_equal(data.features if features is None else features, table.iloc[:, :-1])
+    assert data.labels.tolist() == table["class"].tolist()
+
+
+DAMAGE = st.lists(
+    st.tuples(
+        st.floats(0, 1), st.binary(max_size=3) | st.sampled_from([b'"', b"\n", b",", b"\t", b"'", b"#"])
+    ),
+    max_size=6,
+)
+
+
+def damaged(content, kept, damage):
+    content = bytearray(content[: int(kept * len(content))])
+    for place, junk in damage:
+        content[int(place * len(content)) : int(place * len(content)) + 1] = junk
+    return bytes(content)
+
+
+def assert_dataset_or_input_error(content):
+    try:
+        data = load(content)
+    except InputError:
+        return
+    assert len(data.classes) >= 2
+    assert data.class_sizes.min() >= 3
+    assert data.features.index.equals(data.labels.index)
+    assert not np.isinf(data.features[data.columns_of(Kind.NUMBER)].to_numpy()).any()
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 99), FORMS, st.floats(0, 1) | st.just(1), DAMAGE)
+def test_damaged_text_gives_a_dataset_or_an_input_error(seed, form, kept, damage):
+    assert_dataset_or_input_error(damaged(written(random_table(seed), **form), kept, damage))
+
+
+@given(st.floats(0, 1) | st.just(1), DAMAGE)
+def test_damaged_workbook_gives_a_dataset_or_an_input_error(kept, damage):
+    content = workbook(data=[line.split(",") for line in (HEADER, *LINES)])
+    assert_dataset_or_input_error(damaged(content, kept, damage))
+
+
+@settings(max_examples=200)
+@given(st.text(alphabet="ab01.,;\t \n\"'#-/é", max_size=40))
+def test_scraps_give_a_dataset_or_an_input_error(text):
+    assert_dataset_or_input_error(text.encode())
+
+
+def test_messy_files_load_as_their_truth_says(real_data):
+    for name, truth in json.loads((real_data / "messy/truth.json").read_text("utf-8")).items():
+        table = read_table(real_data / "messy" / name)
+        data = load(real_data / "messy" / name)
+        assert (len(data), table.header) == (truth["rows"], truth["header"]), name
+        assert data.labels.name == table.columns[truth["label_index"]], name
+        assert data.labels.astype(str).value_counts().to_dict() == truth["class_counts"], name
+        numbers = [
+            each for each, kind in zip(table.columns, truth["kinds"], strict=False) if kind == "numeric"
+        ]
+        assert data.columns_of(Kind.NUMBER) == numbers, name
+
+
+def test_reference_files_keep_every_feature(real_data):
+    for path in sorted((real_data / "reference").glob("*.csv")):
+        frame, data = pd.read_csv(path), load(path)
+        varying = [name for name in frame.columns[:-1] if frame[name].nunique() > 1]
+        assert (data.labels.name, len(data)) == (frame.columns[-1], len(frame)), path.name
+        assert data.features.columns.tolist() == varying, path.name
+        numbers = data.columns_of(Kind.NUMBER)
+        np.testing.assert_allclose(data.features[numbers], frame[numbers].to_numpy(float), rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Exported,2024-03-01", "Rows,24", "", HEADER, *LINES],
+        ["Rows,24,,", "By,Ann,,", HEADER, *LINES],
+        ["# made by a sensor, model 3", "#", HEADER, *LINES, "# end"],
+        ["size,size,look,", HEADER, *LINES],
+        [HEADER, "cm,cm,,", *LINES],
+        ["```csv", HEADER, *LINES, "```"],
+        [HEADER, *(line + "," for line in LINES)],
+        [HEADER + ",", *LINES],
+        [HEADER, *(f'"r{row}",{line}' for row, line in enumerate(LINES))],
+        [", ".join(f'"{cell}"' for cell in line.split(",")) for line in (HEADER, *LINES)],
+        [",".join(f"'{cell}'" for cell in line.split(",")) for line in (HEADER, *LINES)],
+        ["".join(cell.rjust(9) for cell in line.split(",")) for line in (HEADER, *LINES)],
+        [
+            HEADER.replace(",", "\t"),
+            LINES[0].replace(",", "\t\t"),
+            *(x.replace(",", "\t") for x in LINES[1:]),
+        ],
+        [HEADER, *LINES, "Total,99,,"],
+    ],
+)
+def test_layouts_read_as_the_plain_file(lines):
+    assert_same(load(file(*lines)), load(PLAIN))
+
+
+@pytest.mark.parametrize("header", ["0,1,2,3", "2019,2020,shade,group", "400.5,410.5,shade,class"])
+def test_numbers_can_be_a_header(header):
+    assert read_table(file(header, *LINES)).columns == header.split(",")
+
+
+def test_all_words_with_and_without_a_header():
+    lines = [f"{'xyz'[i % 3]},{'uv'[i % 2]},{'pq'[i // 12]}" for i in range(24)]
+    assert read_table(file("cap,odour,edible", *lines)).columns == ["cap", "odour", "edible"]
+    assert len(read_table(file(*lines))) == 24
+
+
+def test_repeated_names_are_numbered():
+    assert read_table(file("a,a,a (2),", *LINES)).columns == ["a", "a (3)", "a (2)", "column 4"]
+
+
+def test_options_overrule_the_guesses():
+    content = file("junk", "1:2", *(f"{i},5:{'éè'[i % 2]}" for i in range(8))).decode().encode("mac_roman")
+    data = load(content, "2", encoding="mac_roman", separator=":", decimal=",", header=True, skip=1)
+    assert data.features["1"].tolist() == [i + 0.5 for i in range(8)]
+    assert data.classes.tolist() == ["è", "é"]
+
+
+def test_a_legacy_encoding_is_read_and_shown_as_a_guess():
+    lines = [f"{i}.5,{('здоровый пациент', 'больной пациент')[i % 2]}" for i in range(12)]
+    data = load(file("температура,диагноз", *lines).decode().encode("cp1251"))
+    assert data.labels.name == "диагноз"
+    assert "cp1251" in data.notes[0]
+
+
+def test_a_row_of_the_wrong_length_is_counted():
+    data = load(file(HEADER, *LINES[:5], "1,2,dark, very,a", *LINES[5:], "3.5,4"))
+    assert len(data) == 24
+    assert any("line 7 has 5 cells" in note for note in data.notes)
+    assert "Set aside 1 row with no label." in data.notes
+
+
+def test_quoted_line_breaks_and_stray_quotes_lose_no_row():
+    lines = [f"{'ab'[i % 2]}\tmessage number {i} of many" for i in range(12)]
+    spanning = load(file("label\ttext", *lines, 'a\t"one\ntwo ""2"""'))
+    assert spanning.features["text"].iloc[-1] == 'one\ntwo "2"'
+    assert len(load(file("label\ttext", 'a\t"so it begins', *lines, 'b\t"and again'))) == 14
+
+
+@pytest.mark.parametrize("place", [3, 24])
+def test_an_unclosed_quote_is_named(place):
+    lines = ['"{}","{}","{}","{}"'.format(*line.split(",")) for line in LINES]
+    lines.insert(place, '"1","2","dark","a')
+    with pytest.raises(InputError, match=f"line {place + 2} "):
+        load(file(HEADER, *lines))
+
+
+def test_the_largest_sheet_is_read_unless_another_is_named():
+    rows = [[i * 1.125, date(2024, 1, i + 1), i % 2] for i in range(9)]
+    content = workbook(about=[["Read me"]], data=[["Title"], [], ["x", "day", "class"], *rows])
+    table, data = read_table(content), load(content)
+    assert (table.sheet, table.sheets, table.skip) == ("data", ("about", "data"), 2)
+    assert data.features.iloc[1].tolist() == [1.125, 19724]
+    assert data.labels.dtype == np.int64
+    with pytest.raises(InputError, match="no rows under it"):
+        load(content, sheet="about")
+    with pytest.raises(InputError, match="no sheet “other”"):
+        load(content, sheet="other")
+
+
+def test_paths_files_and_frames_agree(tmp_path):
+    (path := tmp_path / "shapes.csv").write_bytes(PLAIN)
+    upload = io.BytesIO(PLAIN)
+    upload.read()
+    for source in (path, str(path), upload, pd.read_csv(path), pd.read_csv(path).astype(object)):
+        assert_same(load(source), load(PLAIN))
+    assert load(path).name == "shapes.csv"
+
+
+def test_a_frame_keeps_its_types_and_is_not_shared():
+    frame = pd.DataFrame(
+        {
+            0: np.arange(8.0) ** 2,
+            "code": pd.Categorical([1, 2] * 4),
+            "mixed": [1, "2", 3.5, None] * 2,
+            "when": pd.date_range("1970-01-02", periods=8, tz="UTC"),
+            "ok": [True, False] * 4,
+        },
+        index=list("abcdefgh"),
+    )
+    data = load(frame, "ok")
+    frame.iloc[0, 0] = 99
+    assert data.kinds == {"0": "number", "code": "category", "mixed": "number", "when": "date"}
+    assert data.features.loc[0].tolist() == [0, "1", 1, 1]
+    assert data.labels.dtype == bool
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (b"", {}, "empty"),
+        (b" \n\n", {}, "empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "picture"),
+        (b'[{"a": 1, "b": 2}]', {}, "JSON"),
+        (b"PK\x03\x04 broken", {}, "damaged"),
+        (file(HEADER), {}, "no rows"),
+        (file("x", "1", "2"), {}, "only one column"),
+        (file(HEADER, *LINES[::2]), {}, "only one class"),
+        (file("id,same,label", *(f"{i},7,{i % 2}" for i in range(9))), {}, "no usable column"),
+        ("no/such/file.csv", {}, "Cannot open"),
+        ("file:///table.csv", {}, "not fetched"),
+        (io.StringIO("a,b"), {}, "binary mode"),
+        (PLAIN, {"label": "colour"}, "no column “colour”"),
+        (PLAIN, {"label": 4}, "from 0 to 3"),
+        (PLAIN, {"encoding": "klingon"}, "encoding="),
+        (PLAIN, {"separator": "::"}, "separator="),
+        (PLAIN, {"header": 0}, "True or False"),
+        (PLAIN, {"kinds": {"width": "big"}}, "not a kind"),
+        (PLAIN, {"kinds": {"shade": "number"}}, "No cell of “shade”"),
+        (PLAIN, {"label": "label", "drop": ["label"]}, "is the label"),
+    ],
+)
+def test_bad_input_names_its_cause(source, options, message):
+    with pytest.raises(InputError, match=message):
+        load(source, **options)
+
+
+def test_each_limit_is_named():
+    with pytest.raises(InputError, match="100 MB"):
+        load(bytes(limits.MOST_BYTES + 1))
+    with pytest.raises(InputError, match="1,000,000 rows"):
+        load(b"x,y\n" + b"1,a\n" * (limits.MOST_ROWS + 1))
+    with pytest.raises(InputError, match="20,000 columns"):
+        load((b"1," * (limits.MOST_COLUMNS + 5) + b"a\n") * 4)
+    with pytest.raises(InputError, match="100 classes"):
+        load(file("x,label", *(f"{i},c{i % 101}" for i in range(404))))
+
+
+def test_workbooks_that_would_fill_the_memory_are_refused(monkeypatch):
+    with zipfile.ZipFile(far := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", '<c r="XFD900000"><v>1</v></c>')
+    with pytest.raises(InputError, match="10,000,000 cells"):
+        load(far.getvalue())
+    monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks"):
+        load(workbook(data=[[1, 2]]))
