@@ -3,7 +3,8 @@
 from svmdash.data.dataset import Dataset
 from svmdash.data.loading import load
 from svmdash.errors import InputError
+from svmdash.studies.fit import fit
 from svmdash.studies.grid import Grid
 from svmdash.studies.sweep import sweep
 
-__all__ = ["Dataset", "Grid", "InputError", "load", "sweep"]
+__all__ = ["Dataset", "Grid", "InputError", "fit", "load", "sweep"]
