@@ -22,3 +22,11 @@ def real_data():
     if not folder:
         pytest.skip("SVMDASH_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped in CI: {report.longrepr}"
+    return report

@@ -23,7 +23,7 @@ from svmdash.data.cells import (
 )
 from svmdash.data.dataset import Kind
 from svmdash.data.dates import read_dates
-from svmdash.data.numbers import evident_decimal, read_numbers, reads_either_way
+from svmdash.data.numbers import evident_decimal, read_numbers, reads_either_way, shared_unit, without_unit
 from svmdash.data.wording import counted, listed, quoted
 
 SHORTEST_CASELESS_CATEGORY = 3
@@ -42,12 +42,21 @@ class Column:
     decimal_given: bool = False
 
     @cached_property
-    def _some(self) -> pa.Array:
+    def _sample(self) -> pa.Array:
         """A sample of the cells that are not missing."""
         some = without(as_text(sample(self.cells)), NO_NUMBER).drop_null()
         if len(some) < 30 < len(self.cells) / 10:
             return sample(without(as_text(self.cells), NO_NUMBER).drop_null())
         return some
+
+    @cached_property
+    def unit(self) -> str:
+        """What follows nearly every number, such as kg, or blank."""
+        return "" if self._plain_numbers is not None else shared_unit(self._sample)
+
+    @cached_property
+    def _some(self) -> pa.Array:
+        return without_unit(self._sample, self.unit)
 
     @cached_property
     def _plain_numbers(self) -> np.ndarray | None:
@@ -74,7 +83,7 @@ class Column:
     def numbers(self) -> np.ndarray:
         if self._plain_numbers is not None:
             return self._plain_numbers
-        return read_numbers(self.cells, self.decimal)
+        return read_numbers(without_unit(self.cells, self.unit), self.decimal)
 
     def may_hold_numbers(self) -> bool:
         """A quick look, which spares reading every word of a long column as a number."""
@@ -124,6 +133,8 @@ class Column:
         if self._plain_numbers is not None:
             return []
         notes = []
+        if self.unit:
+            notes.append(f"In {quoted(self.name)}, read the numbers without their unit, {quoted(self.unit)}.")
         if matches(self._some, r"%|\p{Sc}").any():
             notes.append(f"In {quoted(self.name)}, read the numbers without their currency or percent signs.")
         doubtful = reads_either_way(self._some) & matches(self._some, "," if self.decimal == "." else "[.,]")
@@ -131,7 +142,7 @@ class Column:
             example = self._some.filter(doubtful)[:1]
             notes.append(
                 f"In {quoted(self.name)}, read {quoted(example[0].as_py())} as "
-                f"{read_numbers(example, self.decimal)[0]:g}; if that is wrong, set decimal=."
+                f"{read_numbers(example, self.decimal)[0]:g}; if that is wrong, set the decimal mark."
             )
         return notes
 

@@ -14,6 +14,7 @@ from svmdash.data.numbers import is_whole, read_numbers
 from svmdash.data.rows import Rows
 
 _COLUMNS_AT_EACH_END = 20
+_MOST_HEADER_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,18 @@ def find_start(rows: Rows, header: bool | None) -> Start:
     data = next((row for row in range(top.length) if top.begins_data(row)), None)
     full = [row for row in range(top.length) if top.is_full(row)] or [0]
     above = full[:1] if data is None else [row for row in full if row < data]
-    headings = [row for row in above if top.vote(row) > 0 or (top.vote(row) == 0 and top.is_all_words(row))]
+    headings = [row for row in above if top.may_be_header(row)]
     first = min(full[0], top.length if data is None else data)
     if header is False:
         return Start(None, first)
     if headings:
         best = max(headings, key=top.claim_to_be_header)
         last = best
-        while last + 1 in headings and top.has_words_for_numbers(last + 1):
+        while last + 1 < min(top.length, best + _MOST_HEADER_LINES) and top.holds_units(last + 1):
             last += 1
         return Start(best, last + 1)
+    if first and top.is_narrow_header(first - 1):
+        return Start(first - 1, first)
     if header or top.is_numbered_header(first):
         return Start(first, first + 1)
     return Start(None, first)
@@ -71,12 +74,29 @@ class _Top:
     def is_full(self, row: int) -> bool:
         """Too wide for a title. A header may lack the name of a first column of row names."""
         filled = self.rows.filled[row]
+        if self.text[row, 0].startswith("@attribute"):
+            return False
         if self.text[row, 0].startswith("#") and self.rows.widths[row] not in (self.width, self.width + 1):
             return False
         return bool(filled > self.usually_filled / 2 and self.rows.widths[row] >= self.width / 2)
 
-    def is_all_words(self, row: int) -> bool:
-        return not self.is_number[row].any() and not self._recurring(row).any()
+    def may_be_header(self, row: int) -> bool:
+        if vote := self.vote(row):
+            return vote > 0
+        # A name may also be a value, as in "score,spam" above rows of ham and spam.
+        is_new = not self.is_number[row].any() and not self._recurring(row).any()
+        return is_new or self.has_words_for_numbers(row)
+
+    def is_narrow_header(self, row: int) -> bool:
+        """Names that fit only some rows, as unquoted separators have widened the rest."""
+        width = self.rows.widths[row]
+        is_names = 1 < width < self.width and self.is_word[row].sum() == width
+        return bool(is_names and np.mean(self.rows.widths[row + 1 :] == width) > 0.1)
+
+    def holds_units(self, row: int) -> bool:
+        """Words where numbers belong, and no category that the rows below use."""
+        has_category = (self.is_word[row] & ~self.of_numbers & self._recurring(row)).any()
+        return self.has_words_for_numbers(row) and not has_category
 
     def has_words_for_numbers(self, row: int) -> bool:
         return bool(self.is_word[row, self.of_numbers].any() and not self.is_number[row].any())
@@ -111,6 +131,9 @@ class _Top:
         """A header such as 0, 1, 2 or 2019, 2020, class, which the vote takes for data."""
         numbered = ~np.isnan(self.values[row])
         values, recurring = self.values[row, numbered], self._recurring(row)
+        if len(values) > 2 and values[-1] == 0 and numbered[-1]:
+            # pandas numbers a label that was joined on from 0 again.
+            numbered[-1], values = False, values[:-1]
         steps = np.diff(values)
         odd = ~recurring & (self.has_few_values | (self.is_word[row] & self.of_numbers))
         if any(cell in LIKELY_LABEL_WORDS for cell in self.text[row, odd]):
@@ -121,7 +144,8 @@ class _Top:
             return len(values) > 4 or (is_whole(values) and np.ptp(steps) == 0)
         below = np.nan_to_num(self.values[row + 1 :, numbered], posinf=0, neginf=0)
         counts_up = values[0] in (0, 1) and np.all(steps[: _COLUMNS_AT_EACH_END - 1] == 1)
-        return bool(counts_up and (len(values) > 5 or odd.any() or not is_whole(below)))
+        heads_words = (numbered & ~self.of_numbers).any()
+        return bool(counts_up and (len(values) > 5 or odd.any() or heads_words or not is_whole(below)))
 
     def _recurring(self, row: int) -> np.ndarray:
         """Which cells also occur elsewhere in their column, a few repeats of the whole row aside."""

@@ -30,7 +30,7 @@ class ContinuousLabelError(InputError):
         return (
             f"The label {quoted(self.column)} looks continuous: it has {self.distinct:,} different "
             f"numbers{limit}. Split it in two at a threshold, such as "
-            f"threshold={number_text(self.threshold)}, or choose another column as the label."
+            f"{number_text(self.threshold)}, or choose another column as the label."
         )
 
 
@@ -117,7 +117,7 @@ def _is_numeric(column: Column) -> bool:
     values = np.unique(column.numbers[np.isfinite(column.numbers)])
     if len(values) > MOST_FRACTIONAL_CLASSES and holds_numbers(column):
         return True
-    if not len(values) or np.abs(values).max() > 2**53:
+    if not len(values) or column.unit or np.abs(values).max() > 2**53:
         return False
     # A word that recurs among a few numbers is a class of its own; so is "NA" beside a single number.
     unread = as_text(column.cells.filter(np.isnan(column.numbers)))
@@ -133,7 +133,7 @@ def _split(column: Column, threshold: float) -> pd.Series:
     values = _finite(column)
     if values.empty:
         raise InputError(
-            f"The label {quoted(column.name)} holds no numbers to split at a threshold. Leave threshold= out."
+            f"The label {quoted(column.name)} holds no numbers to split at a threshold. Clear the threshold."
         )
     sides = pa.array([f"≤ {number_text(threshold)}", f"> {number_text(threshold)}"])
     labels = text_values(sides.take((values > threshold).to_numpy(np.int8)))

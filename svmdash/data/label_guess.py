@@ -7,6 +7,7 @@ from svmdash.data import limits
 from svmdash.data.cells import UNKNOWN, as_text, sample, without
 from svmdash.data.label import FEWEST_ROWS_IN_A_CLASS, MOST_FRACTIONAL_CLASSES
 from svmdash.data.names import (
+    BACKGROUND_NAMES,
     LABEL_NAMES,
     LIKELY_LABEL_WORDS,
     MEASURED_TARGET_WORDS,
@@ -34,7 +35,9 @@ def guess_label(table: Table, excluded: frozenset[str] = frozenset()) -> str:
         name for name, profile in profiles.items() if profile.is_filled or name.lower() in LABEL_NAMES
     ] or list(profiles)
     first = next((name for name in filled if not _is_index(table, name)), filled[0])
-    last = next((name for name in reversed(filled) if profiles[name].distinct > 1), filled[-1])
+    varied = [name for name in filled if profiles[name].distinct > 1] or filled
+    # Remarks in the margin, filled in here and there, do not take the last place from the label.
+    last = next((name for name in reversed(varied) if not profiles[name].is_patchy), varied[-1])
     of_words = [name for name in filled if profiles[name].has_classes and not profiles[name].is_numeric]
 
     def merit(name: str) -> float:
@@ -42,14 +45,15 @@ def guess_label(table: Table, excluded: frozenset[str] = frozenset()) -> str:
         is_named = "".join(words[name]) in LABEL_NAMES
         is_hinted = bool(LIKELY_LABEL_WORDS.intersection(words[name]))
         if profile.has_classes and (is_last or is_hinted or not profile.is_measured):
-            by_name = 7 if is_named else 2 * is_hinted
+            by_name = 7 if is_named else 2 * is_hinted - 1.5 * ("".join(words[name]) in BACKGROUND_NAMES)
             by_place = 3 if is_last else 2 if name == first else 0
             by_count = 0.9 if profile.distinct == 2 else 0.7 if profile.distinct <= 10 else 0
             return 1 + by_name + by_place + by_count + 1.4 * (of_words == [name])
         # A column that is plainly meant as the label gets its own message, not a stand-in.
         if profile.distinct <= 1:
-            is_meant = is_named or (not table.header and not profile.is_numeric)
-            return 0 if name != filled[-1] else 5.5 if is_meant else 0.5
+            if name != filled[-1]:
+                return 0
+            return 7 if is_named else 5.5 if not table.header and not profile.is_numeric else 0.5
         if is_named:
             return 5 + is_last
         is_target = profile.is_numeric and MEASURED_TARGET_WORDS.intersection(words[name])
@@ -71,6 +75,7 @@ class _Profile:
         values = read_numbers(tally.field("values")[:200], table.decimal)
         self.distinct = len(sizes)
         self.is_filled = len(present) > len(cells) / 10
+        self.is_patchy = len(present) <= 0.6 * len(cells)
         self.is_numeric = bool(len(values) and np.isfinite(values).mean() > 0.6)
         is_fractional = self.is_numeric and not is_whole(values[np.isfinite(values)])
         most = MOST_FRACTIONAL_CLASSES if is_fractional else limits.MOST_CLASSES

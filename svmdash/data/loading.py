@@ -26,6 +26,7 @@ _WHY_LEFT_OUT = {
     Kind.CONSTANT: "as constant",
     Kind.EMPTY: "as empty, or unnamed and nearly so",
 }
+_UNKNOWN_ORDER = "as dates that read either way round (say whether the day comes first to use them)"
 
 
 def load(
@@ -79,17 +80,20 @@ def build_dataset(
     if len(table.cells) < 2:
         raise InputError(
             "The table has only one column, and needs a label and at least one feature. "
-            "If its cells should have been split, set separator=."
+            "If its cells should have been split, set the separator."
         )
     if threshold is not None and not (isinstance(threshold, Real) and math.isfinite(threshold)):
-        raise InputError("threshold= takes a finite number.")
-    given = {_find(table, name, "kinds"): _as_kind(kind) for name, kind in (kinds or {}).items()}
-    dropped = {_find(table, name, "drop") for name in ([drop] if isinstance(drop, str) else drop)}
-    group = None if group is None else _find(table, group, "group")
+        raise InputError("The threshold must be a finite number.")
+    given = {_find(table, name, "to give a kind"): _as_kind(kind) for name, kind in (kinds or {}).items()}
+    dropped = {_find(table, name, "to drop") for name in ([drop] if isinstance(drop, str) else drop)}
+    group = None if group is None else _find(table, group, "to group by")
     withheld = frozenset(dropped if group is None else dropped | {group})
-    target = guess_label(table, withheld) if label is None else _find(table, label, "label")
+    target = guess_label(table, withheld) if label is None else _find(table, label, "to use as the label")
     if target in withheld:
-        raise InputError(f"{quoted(target)} is the label, so it cannot also be in drop= or be the group=.")
+        raise InputError(
+            f"{quoted(target)} is the label, so it cannot also be dropped or be the group. "
+            "Choose another column."
+        )
 
     classes = read_classes(Column(target, table.cells[target], table.decimal, table.decimal_given), threshold)
     index = pd.Index(classes.labels.index, dtype=np.int64) if len(classes.labels) < len(table) else None
@@ -101,7 +105,7 @@ def build_dataset(
         reasons = " ".join(columns.notes()) or "Every other column is dropped."
         raise InputError(
             f"There is no usable column besides the label {quoted(target)}. {reasons} "
-            "Add a column of measurements or categories, or correct a column's kind with kinds=."
+            "Add a column of measurements or categories, or correct a column's kind."
         )
     index = pd.RangeIndex(len(table)) if index is None else index
     guessed = [f"Guessed that the label is {quoted(target)}."] if label is None else []
@@ -119,7 +123,7 @@ def build_dataset(
     )
 
 
-def _find(table: Table, column: object, keyword: str) -> str:
+def _find(table: Table, column: object, purpose: str) -> str:
     """A column by name, by position, or by a name that differs only in case or punctuation."""
     if isinstance(column, str) and column in table.cells:
         return column
@@ -129,8 +133,8 @@ def _find(table: Table, column: object, keyword: str) -> str:
     alike = [name for name in names if name_key(name) == name_key(str(column))]
     if len(alike) != 1:
         raise InputError(
-            f"The table has no column {quoted(column)}. Set {keyword}= to one of {listed(names)}, "
-            f"or to a position from 0 to {len(names) - 1}."
+            f"The table has no column {quoted(column)} {purpose}. Choose one of {listed(names)}, "
+            f"or a position from 0 to {len(names) - 1}."
         )
     return alike[0]
 
@@ -166,7 +170,7 @@ class _Columns:
         if kind == Kind.DATE and needs_order(cells):
             dayfirst = evident_dayfirst(cells) if self.dayfirst is None else self.dayfirst
             if dayfirst is None:
-                why = "as dates whose day and month could be either way round (set dayfirst= to use them)"
+                why = _UNKNOWN_ORDER
             elif dayfirst:
                 self.day_first.add(name)
         if withheld or why:

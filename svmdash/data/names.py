@@ -13,6 +13,11 @@ LIKELY_LABEL_WORDS = LABEL_NAMES | frozenset(
     | {"fraud", "default", "attrition", "exited", "churned", "approved", "purchased", "disease", "decision"}
 )
 MEASURED_TARGET_WORDS = frozenset({"y", "target", "label", "price", "value", "score", "outcome", "response"})
+BACKGROUND_NAMES = frozenset(
+    {"sex", "gender", "country", "city", "state", "region", "year", "month", "day", "weekday"}
+    | {"note", "notes", "comment", "comments", "remark", "remarks", "fold", "split", "batch", "source"}
+)
+"""Columns that often have a few values, yet are seldom what a table was made to predict."""
 USUAL_HEADINGS = LABEL_NAMES | {"text", "message", "sequence", "name", "id", "review", "sentence", "comment"}
 _IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "identifier"})
 _IDENTIFIER_ENDINGS = re.compile(
@@ -38,7 +43,7 @@ def names_an_identifier(name: str) -> bool:
 
 
 def names_a_counter(name: str) -> bool:
-    return "".join(words_of(name)) in _COUNTER_NAMES or name.startswith("Unnamed: 0")
+    return "".join(words_of(name)) in _COUNTER_NAMES or name.startswith(("Unnamed: 0", "...1"))
 
 
 def unique_names(headings: Iterable[str]) -> list[str]:

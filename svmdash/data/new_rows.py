@@ -29,7 +29,7 @@ class UnmatchedLabelsError(InputError):
     def __str__(self) -> str:
         return (
             f"The new rows have labels that the training rows do not: {listed(self.unmatched)}. "
-            f"Say with mapping= which of {listed(self.classes)} each one means."
+            f"Map each one to one of {listed(self.classes)}, or correct them in the file."
         )
 
 
@@ -86,7 +86,9 @@ def _mapped(mapping: Mapping[str, object], known: Mapping[str, object]) -> dict[
     for label, meant in mapping.items():
         key, meant_key = _label_keys([label, meant])
         if meant is not None and meant_key not in known:
-            raise InputError(f"mapping= names {quoted(meant)}, which is none of {listed([*known.values()])}.")
+            raise InputError(
+                f"{quoted(meant)} is not a class. Map the label to one of {listed([*known.values()])}."
+            )
         mapped[key] = None if meant is None else known[meant_key]
     return mapped
 
@@ -101,7 +103,7 @@ def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str,
         if order is None:
             raise InputError(
                 f"The new rows have no header and {counted(len(table.columns), 'column')}, where the "
-                f"training table has {len(every):,}. Add the same header, or set header=True."
+                f"training table has {len(every):,}. Add the same header, or say that the first row is one."
             )
         found = dict(zip(order, table.columns, strict=True))
     else:

@@ -12,6 +12,10 @@ PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _CASTABLE = rf"^(?:{PLAIN_NUMBER}|[+-]?(?i:inf|infinity))$"
 _CURRENCY = r"(?:(?:US|R|A|C)?\p{Sc}|USD|EUR|GBP|CHF)"
 _DRESSING = rf"^([(+\-−–]?){_CURRENCY} ?| ?%$| ?{_CURRENCY}$"
+_WITH_UNIT = (
+    # A letter with no space before it is more often part of a code, such as 12A.
+    r"^[+\-−]?\d[\d.,]*(?P<unit>[ \xa0][\pL°][\pL°/²³]{0,7}\.?|[kmµ]?g|[kcm]?m|m[ls]|lbs?|°[CF]?)$"
+)
 _EITHER_MARK = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 _ONLY_DECIMAL = {
     ".": r"^[^\pL\d.,]*(?:\d[\d,]*)?\.\d+(?:[eE][+-]?\d+)?[^\pL\d.,]*$|^\d{1,3}(?:,\d{3}){2,}$",
@@ -51,6 +55,17 @@ def read_numbers(cells: pa.Array, decimal: str = ".") -> np.ndarray:
     return values
 
 
+def shared_unit(cells: pa.Array) -> str:
+    """The unit, with any space before it, that nearly all of these cells end in; blank if there is none."""
+    units = pc.struct_field(pc.extract_regex(cells, _WITH_UNIT), "unit").drop_null()
+    # With two units, such as kg and lb, the bare numbers could not be compared.
+    return units[0].as_py() if len(units) > 0.8 * len(cells) and len(units.unique()) == 1 else ""
+
+
+def without_unit(cells: pa.Array, unit: str) -> pa.Array:
+    return pc.replace_substring_regex(as_text(cells), rf" ?\Q{unit.strip(' ')}\E$", "") if unit else cells
+
+
 def is_whole(values: np.ndarray) -> bool:
     return bool(np.all((values == np.rint(values)) & (np.abs(values) < 2**63)))
 
@@ -79,6 +94,7 @@ def _cast_matching(cells: pa.Array) -> np.ndarray:
 
 def _undressed(cells: pa.Array, decimal: str) -> pa.Array:
     cells = pc.utf8_normalize(cells, "NFKC")  # Full-width digits, and every kind of space.
+    cells = pc.replace_substring_regex(cells, '^="(.*)"$', r"\1")  # How exports keep leading zeros in Excel.
     cells = pc.replace_substring_regex(cells, _DRESSING, r"\1")
     cells = pc.replace_substring_regex(cells, r"^\((.+)\)$|^[−–](.+)$|^([\d.,]+)-$", r"-\1\2\3")
     cells = pc.replace_substring(cells, "∞", "inf")

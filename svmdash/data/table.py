@@ -1,5 +1,6 @@
 """The first stage of loading: any source to named columns of cells."""
 
+import io
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -93,16 +94,16 @@ def _check_options(
     encoding: object, separator: object, decimal: object, header: object, skip: object
 ) -> None:
     if encoding is not None and not (isinstance(encoding, str) and encoding.isprintable()):
-        raise InputError("encoding= takes a name, such as utf-8 or cp1252.")
+        raise InputError("The encoding must be a name, such as utf-8 or cp1252.")
     is_mark = isinstance(separator, str) and len(separator) == 1 and separator not in "\"'\\\r\n"
     if separator is not None and not is_mark:
-        raise InputError('separator= takes one character, such as ";", or "tab" or "whitespace".')
+        raise InputError("The separator must be one character other than a quote, or “tab” or “whitespace”.")
     if decimal not in (None, ".", ","):
-        raise InputError('decimal= takes "." or ",".')
+        raise InputError("The decimal mark must be “.” or “,”.")
     if header is not None and not isinstance(header, bool):
-        raise InputError("header= takes True or False. To pass over lines above the header, set skip=.")
+        raise InputError("The header must be True or False. For a header lower down, set the lines to skip.")
     if skip is not None and not (isinstance(skip, int) and skip >= 0):
-        raise InputError("skip= takes the number of lines above the table: 0 or more.")
+        raise InputError("The lines to skip must be a whole number, 0 or more.")
 
 
 def _content(source: Source) -> bytes:
@@ -117,7 +118,7 @@ def _content(source: Source) -> bytes:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"Cannot open “{source}”: {cause}. Check the path.") from error
     elif hasattr(source, "read"):
-        if hasattr(source, "seekable") and source.seekable():
+        if isinstance(source, io.IOBase) and source.seekable():
             source.seek(0)  # An upload that was read before is left at its end.
         content = source.read(limits.MOST_BYTES + 1)
     if not isinstance(content, bytes | bytearray | memoryview):
@@ -150,7 +151,7 @@ def _from_bytes(
         if guessed and encoding == "ascii":
             encoding = "utf-8"  # It reads the same, and is the name that people expect.
         elif guessed and not encoding.startswith("utf"):
-            notes.insert(0, f"Guessed the encoding {encoding}; if letters look wrong, set encoding=.")
+            notes.insert(0, f"Guessed the encoding {encoding}; if letters look wrong, set the encoding.")
         del text
     layout = lay_out(rows, separator, header, skip)
     return replace(

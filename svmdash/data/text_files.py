@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from svmdash.data import limits
 from svmdash.data.cells import lengths, matches, spread
 from svmdash.data.numbers import read_numbers
 from svmdash.data.rows import Rows
@@ -19,6 +20,9 @@ from svmdash.errors import InputError
 SEPARATORS = ",;\t|"
 SAVE_AS_TABLE = "Save the table as CSV or as an Excel workbook."
 _DOCUMENT = re.compile(rb'\s*(?:(?:\[\s*)?\{\s*"|<(?:\?xml|!doctype|html|table|svg)|%PDF|\{\\rtf)', re.I)
+_SPARSE_ROW = re.compile(rb"[+-]?[\d.]+(?: +\d+:[+-]?[\d.]+(?:[eE][+-]?\d+)?){2,} *$", re.M)
+_QUOTED_CELL = re.compile(rb'(?<![^\n,;\t| ])"[^"]*(?:""[^"]*)*"')
+_QUOTED_LINE = r'^"((?:[^"]|"")*)"(\n)$'
 _SAMPLE_LINES, _SAMPLE_LINE_LENGTH = 40, 400
 
 
@@ -40,7 +44,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"The file cannot be read in the encoding {quoted(encoding)}. "
-            "Set encoding= to the one it was saved in, such as utf-8 or cp1252."
+            "Set the encoding to the one that it was saved in, such as utf-8 or cp1252."
         ) from error
 
 
@@ -50,23 +54,46 @@ def split_text(text: bytes, separator: str | None) -> tuple[Rows, str, list[str]
         raise InputError(f"The file holds a document (JSON, XML, HTML or PDF), not a table. {SAVE_AS_TABLE}")
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if _SPARSE_ROW.match(text, endpos=limits.MEGABYTE):
+        raise InputError(
+            f"The file is in LIBSVM's sparse format (index:value), which is not read. {SAVE_AS_TABLE}"
+        )
     if declared := re.match(rb'"?sep=([\t -&(-[\]-~])(?<!")"?[,;\t ]*(?=\n)', text, re.I):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
     text += b"\n\n"
     lines = lines_of(text)
-    separator = separator or _guess_separator(lines)
+    if _is_one_quoted_column(_some_of(lines)):
+        unquoted = pc.replace_substring(pc.replace_substring_regex(lines, _QUOTED_LINE, r"\1\2"), '""', '"')
+        text = "".join(unquoted.to_pylist()).encode()
+        lines = lines_of(text)
+    separator = separator or _guess_separator(text, lines)
     rows, notes = split_rows(text, lines, separator)
     return rows, separator, notes
 
 
-def _guess_separator(lines: pa.Array) -> str:
+def _some_of(lines: pa.Array) -> pa.Array:
     written = np.flatnonzero(lengths(lines) > 1)
-    if not len(written):
+    return pc.utf8_slice_codeunits(lines.take(written[spread(len(written), _SAMPLE_LINES)]), 0, 20_000)
+
+
+def _is_one_quoted_column(some: pa.Array) -> bool:
+    """What Excel saves after it has opened a CSV with the wrong separator."""
+    return bool(len(some) and (matches(some, _QUOTED_LINE) & matches(some, f"[{SEPARATORS}]")).all())
+
+
+def _guess_separator(text: bytes, lines: pa.Array) -> str:
+    some = _some_of(lines)
+    if (pc.count_substring(some, '"').to_numpy() % 2).any():
+        # Cells run on over lines, and only from the top can one tell which lines are inside them.
+        top = text[: text.find(b"\n", min(limits.MEGABYTE // 4, len(text) - 1)) + 1]
+        some = _some_of(lines_of(_QUOTED_CELL.sub(b"q", top)))
+    if not len(some):
         return ","
-    some = pc.utf8_slice_codeunits(lines.take(written[spread(len(written), _SAMPLE_LINES)]), 0, 20_000)
     # What is quoted says nothing about the separator.
     some = pc.replace_substring_regex(pc.ascii_rtrim(some, "\n"), r'"[^"]*"', "q")
     marks = [mark for mark in SEPARATORS if pc.any(pc.match_substring(some, mark)).as_py()]
+    if marks == [","] and _has_only_decimal_commas(some):
+        return WHITESPACE
     fits = {mark: _fit(some, mark) for mark in (*marks, WHITESPACE)}
     best = [mark for mark, fit in fits.items() if fit == max(fits.values())]
     if len(best) == 1 or not marks:
@@ -78,6 +105,13 @@ def _guess_separator(lines: pa.Array) -> str:
     except clevercsv.Error:
         dialect = None
     return dialect.delimiter if dialect and dialect.delimiter in best else best[0]
+
+
+def _has_only_decimal_commas(lines: pa.Array) -> bool:
+    """Whether spaces give even rows in which every comma is inside a number."""
+    words = split_plain(lines, WHITESPACE).flatten()
+    with_commas = words.filter(pc.match_substring(words, ","))
+    return bool(matches(with_commas, r"^[+-]?\d+,\d+(?:[eE][+-]?\d+)?$").all()) and _fit(lines, WHITESPACE)[0]
 
 
 def _fit(lines: pa.Array, separator: str) -> tuple[bool, float]:

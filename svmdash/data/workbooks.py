@@ -32,7 +32,8 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tupl
         names = tuple(each.name for each in sheets)
         on_view = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
         candidates = (on_view or names) if sheet is None else [_sheet_name(sheet, names)]
-        chosen = max(map(workbook.get_sheet_by_name, candidates), key=lambda each: each.height * each.width)
+        loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+        chosen = max(loaded, key=lambda each: each.height * each.width)
         return _rows_of(chosen), chosen.name, names
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
@@ -47,7 +48,9 @@ def _sheet_name(sheet: str | int, names: tuple[str, ...]) -> str:
     if isinstance(sheet, int) and -len(names) <= sheet < len(names):
         return names[sheet]
     if sheet not in names:
-        raise InputError(f"The workbook has no sheet {quoted(sheet)}. Set sheet= to one of {listed(names)}.")
+        raise InputError(
+            f"The workbook has no sheet {quoted(sheet)}. Set the sheet to one of {listed(names)}."
+        )
     return str(sheet)
 
 

@@ -166,7 +166,7 @@ class Grid:
 
     @cached_property
     def _finished(self) -> np.ndarray:
-        return self._by_cell(self.records.finished).all(axis=0)
+        return np.asarray(self._by_cell(self.records.finished).all(axis=0))
 
     @cached_property
     def _eligible(self) -> np.ndarray:

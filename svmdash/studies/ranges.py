@@ -13,7 +13,8 @@ _ROWS_MEASURED = 400
 
 def log_range(low: float, high: float, count: int) -> np.ndarray:
     """Evenly spaced on a log scale, in as few digits as keep them so."""
-    values = np.geomspace(*np.clip([low, high], SMALLEST_SETTING, LARGEST_SETTING), count)
+    low, high = np.clip([low, high], SMALLEST_SETTING, LARGEST_SETTING)
+    values = np.geomspace(low, high, count)
     digits = 2 if (high / low) ** (1 / max(count - 1, 1)) > 1.3 else 4
     return np.unique([float(f"{value:.{digits}g}") for value in values])
 

@@ -176,7 +176,8 @@ class _Sweeper:
             winners, actual = np.ascontiguousarray(votes.winners[:, columns]), codes[columns]
             count_outcomes(winners, actual, self.stands_for, records.outcomes[fold, column, part])
             if two_classes:
-                records.auc[fold, column, part] = roc_auc(votes.leads[:, 1, columns], actual.searchsorted(1))
+                negatives = int(actual.searchsorted(1))
+                records.auc[fold, column, part] = roc_auc(votes.leads[:, 1, columns], negatives)
         records.predictions[fold][column] = winners
         records.support_share[fold, column] = (votes.alpha > 0).sum(axis=1) / training
         records.finished[fold, column] = votes.finished

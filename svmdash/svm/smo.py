@@ -112,7 +112,7 @@ def smo(gram: np.ndarray, work: WorkingSet, size: int, compact: bool, tolerance:
             best = max(best, np.int32(np.float32(value - floor).view(np.int32) & can_rise[k] | k))
         if best <= _INDEX:
             return steps + 1
-        i = best & _INDEX
+        i = int(best & _INDEX)
     return limit
 
 

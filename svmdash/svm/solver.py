@@ -181,7 +181,7 @@ def _solve(
 
 @compiled
 def _snapped(value: float, lower: float, upper: float) -> float:
-    """Rounding must not leave a row just off its bound, where it would count as free and set the intercept."""
+    """A row that rounding left just off its bound would count as free, and set the intercept."""
     bound = lower + upper
     return (
         bound

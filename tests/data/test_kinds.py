@@ -60,7 +60,7 @@ def test_written_numbers(cells, values):
 def test_an_ambiguous_mark_is_reported_and_can_be_set():
     cells = ["1,234", "2,500", "900"] * 2
     assert loaded(cells).features["v"][0] == 1234
-    assert any("decimal=" in note for note in loaded(cells).notes)
+    assert any("set the decimal mark" in note for note in loaded(cells).notes)
     assert loaded(cells, decimal=",").features["v"][0] == 1.234
 
 
@@ -99,7 +99,7 @@ def test_times_and_zones_are_fractions_of_a_day():
 def test_ambiguous_dates_wait_for_dayfirst():
     cells = ["01/02/1970", "03/01/1970"] * 3
     assert "v" in loaded(cells).extras
-    assert any("dayfirst=" in note for note in loaded(cells).notes)
+    assert any("whether the day comes first" in note for note in loaded(cells).notes)
     assert loaded(cells, dayfirst=True).features["v"][0] == 31
     assert loaded(cells, dayfirst=False).features["v"][0] == 1
 

@@ -41,6 +41,7 @@ AWKWARD = st.sampled_from(["+", "-", "=x", "'=x", "@home", "-a'", "'tis", 'é, "
 def test_loading_gives_the_names_and_labels_back(classes, names):
     labels = classes * 3
     frame = pd.DataFrame({names[0]: [row - 2.5 for row in range(len(labels))], names[1]: labels})
-    data = load(csv_bytes(frame), 1)
+    # The header is stated, as "-,+" could as well be a row with a blank cell.
+    data = load(csv_bytes(frame), 1, header=True)
     assert [*data.features, data.labels.name] == names
     assert data.labels.tolist() == labels

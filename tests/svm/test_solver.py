@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from svmdash.svm.kernels import KERNELS
+from svmdash.svm.smo import working_set
+from svmdash.svm.solver import walk
+from tests.oracles import kernel_matrix
+
+CS = np.array([0.01, 0.3, 1, 10, 300])
+
+
+def solve(name, points, signed_weights, value=None, Cs=CS, stop=0):
+    gram = KERNELS[name].gram(points, points, value)
+    return walk(gram, signed_weights, Cs, working_set(len(points)), np.array([stop], np.uint8))
+
+
+def test_two_points_solved_on_paper():
+    # x = 0 and x = 2 need z = x - 1, so θ = 1 = 2α. Below C = ½, α stops at C.
+    path = solve("linear", np.array([[0.0], [2.0]]), np.array([-1.0, 1.0]))
+    np.testing.assert_allclose(path.beta[:, 1], [0.01, 0.3, 0.5, 0.5, 0.5], atol=1e-6)
+    np.testing.assert_allclose(path.intercept[2:], -1, atol=1e-6)
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([("gaussian", 0.05), ("gaussian", 1.0), ("linear", None), ("polynomial", 3)]),
+    st.integers(4, 120),
+)
+def test_solutions_meet_the_kkt_conditions(seed, kernel, rows):
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(rows, 3)).round(rng.integers(0, 3))
+    signs = np.where(points[:, 0] + rng.normal(size=rows) > 0, 1.0, -1.0)
+    weights = rng.integers(0, 4, rows).astype(float)
+    signs[:2], weights[:2] = (1, -1), 1
+    path = solve(kernel[0], points, signs * weights, kernel[1])
+    gram = kernel_matrix(kernel[0], points, points, kernel[1])
+    assert path.finished.all()
+    for C, beta, intercept in zip(CS, path.beta, path.intercept, strict=True):
+        alpha, margins = beta * signs, signs * (gram @ beta + intercept)
+        # The stopping gap, and the Gram matrix's rounding to float32.
+        tolerance = 1e-3 + 2e-7 * np.abs(gram).dot(np.abs(beta)).max()
+        assert abs(beta.sum()) < 1e-6 * C
+        assert ((alpha >= 0) & (alpha <= C * weights)).all()
+        assert (margins[alpha < C * weights] >= 1 - tolerance).all()
+        assert (margins[alpha > 0] <= 1 + tolerance).all()
+
+
+def test_a_stopped_fit_is_marked_unfinished():
+    points = np.random.default_rng(0).normal(size=(50, 2))
+    assert not solve("gaussian", points, np.resize([1.0, -1.0], 50), 1.0, stop=1).finished.any()
+
+
+@pytest.mark.parametrize("name", ["linear", "intersection"])
+def test_a_gram_matrix_of_zeros(name):
+    path = solve(name, np.zeros((6, 2)), np.array([-1.0, -1, 1, 1, 1, 1]))
+    assert path.finished.all()
+    np.testing.assert_allclose(path.intercept, 1)
