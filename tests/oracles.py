@@ -1,5 +1,6 @@
 """Independent answers: the kernels written from their formulas, and scikit-learn's SVC."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -11,6 +12,7 @@ import svmdash
 
 
 def spectrum(first, second, k):
+    first, second = (re.sub(r"\s\s+", " ", text) for text in (first, second))
     a, b = (Counter(text[i : i + k] for i in range(len(text) - k + 1)) for text in (first, second))
     lengths = np.sqrt(sum(n * n for n in a.values()) * sum(n * n for n in b.values()))
     return sum(a[piece] * b[piece] for piece in a) / lengths if lengths else 0.0
@@ -41,14 +43,16 @@ def assert_predicts_as_svc(data, grid):
         for column, value in enumerate(grid.values):
             gram = kernel_matrix(recipe.kernel.name, X, X[train], value)
             for row, C in enumerate(np.sort(grid.Cs)):
-                if not grid.records.finished[number, column, row]:
+                # With weights and every α at its bound, rounding picks SVC's intercept from a range of optima.
+                no_oracle = recipe.class_weight and grid.records.saturated[number, column, row]
+                if no_oracle or not grid.records.finished[number, column, row]:
                     continue
                 svc = SVC(
                     C=C, kernel="precomputed", class_weight=recipe.class_weight, decision_function_shape="ovo"
                 ).fit(gram[train], data.codes[train])
                 closest = np.abs(svc.decision_function(gram[held])).reshape(len(held), -1).min(axis=1)
                 differs = svc.predict(gram[held]) != grid.records.predictions[number][column, row]
-                assert (closest[differs] < 0.01).all(), (number, C, value, closest[differs])
+                assert (closest[differs] < 0.01).all(), (number, C, value, closest[differs].max())
                 compared += 1
     assert compared
 

@@ -97,7 +97,10 @@ class Encoder:
 
 
 def substring_counter(length: int) -> HashingVectorizer:
-    """Unit-length counts. Hashed, so that substrings unseen in training still add to a row's length."""
+    """Unit-length counts, with a run of white space read as one space.
+
+    Hashed, so that substrings unseen in training still add to a row's length.
+    """
     return HashingVectorizer(
         analyzer="char", ngram_range=(length, length), lowercase=False, alternate_sign=False, n_features=2**30
     )

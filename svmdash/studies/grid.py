@@ -26,6 +26,7 @@ class Records:
     auc: np.ndarray
     support_share: np.ndarray
     finished: np.ndarray
+    saturated: np.ndarray
     predictions: list[np.ndarray]
     """For each fold, the class predicted for each of its validation rows."""
 
@@ -36,6 +37,7 @@ class Records:
             np.full((len(folds), values, 2, Cs), np.nan),
             np.full((len(folds), values, Cs), np.nan),
             np.ones((len(folds), values, Cs), dtype=bool),
+            np.zeros((len(folds), values, Cs), dtype=bool),
             [np.zeros((values, Cs, len(fold.validation_rows)), np.uint8) for fold in folds],
         )
 
@@ -181,7 +183,12 @@ class Grid:
             )
         # ROC AUC ignores the threshold, so even its top cell can predict a single class.
         informative = self._finished & ~self.one_class
-        return informative if informative.any() else self._finished
+        # Where class weights leave the intercept open, rounding sends SVC's to one end of its range, and the
+        # fitted model would not be the one that was validated.
+        open_intercept = self._by_cell(self.records.saturated).any(axis=0) & bool(self.recipe.class_weight)
+        return next(
+            cells for cells in (informative & ~open_intercept, informative, self._finished) if cells.any()
+        )
 
     def _by_cell(self, records: np.ndarray) -> np.ndarray:
         """From [..., value, ascending C] to [..., C as given, value]."""

@@ -181,5 +181,6 @@ class _Sweeper:
         records.predictions[fold][column] = winners
         records.support_share[fold, column] = (votes.alpha > 0).sum(axis=1) / training
         records.finished[fold, column] = votes.finished
+        records.saturated[fold, column] = votes.saturated
         self.fitted += 1
         self.watch.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))

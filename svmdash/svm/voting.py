@@ -23,6 +23,8 @@ class Votes(NamedTuple):
     alpha: np.ndarray
     """Each training row's largest α in any pair."""
     finished: np.ndarray
+    saturated: np.ndarray
+    """Some pair has every α at its bound, so that a whole range of intercepts is optimal."""
 
 
 @compiled
@@ -49,7 +51,11 @@ def vote(
     tally = np.zeros((count, classes, columns), np.uint8)
     leads = np.full((count, classes, columns if with_leads else 0), 1e300)
     result = Votes(
-        np.zeros((count, columns), np.uint8), leads, np.zeros((count, size)), np.ones(count, np.bool_)
+        np.zeros((count, columns), np.uint8),
+        leads,
+        np.zeros((count, size)),
+        np.ones(count, np.bool_),
+        np.zeros(count, np.bool_),
     )
     rows, signed_weights = np.empty(size, np.uint32), np.empty(size)
     scores = np.empty(columns)
@@ -82,8 +88,11 @@ def vote(
                 for k in range(leads.shape[2]):
                     leads[c, last, k] = min(leads[c, last, k], scores[k] + intercept)
                     leads[c, first, k] = min(leads[c, first, k], -scores[k] - intercept)
+                saturated = True
                 for a in range(members):
                     result.alpha[c, rows[a]] = max(result.alpha[c, rows[a]], abs(path.beta[c, a]))
+                    saturated &= abs(path.beta[c, a]) >= 0.999999 * Cs[c] * abs(signed_weights[a])
+                result.saturated[c] |= saturated
                 result.finished[c] &= path.finished[c]
 
     _pick_winners(tally, result.winners)

@@ -25,7 +25,10 @@ def held_out_grid(train, test, **settings):
 def assert_test_score(train, test, expected, **settings):
     model = svmdash.fit(svmdash.load(train, -1), scaling="none", class_weight=None, **settings)
     assert model.score(test.iloc[:, :-1], test.iloc[:, -1]) == pytest.approx(expected)
-    assert held_out_grid(train, test, **settings).validation.iloc[0, 0] == pytest.approx(expected)
+    # Both solvers stop at a gap of 0.001, so a row that close to the boundary may fall either way.
+    undecided = np.mean(np.abs(model.decision_function(test.iloc[:, :-1])) < 1e-3)
+    score = held_out_grid(train, test, **settings).validation.iloc[0, 0]
+    assert score == pytest.approx(expected, abs=undecided + 1e-9)
 
 
 def test_practical_guide(real_data):

@@ -50,7 +50,7 @@ def test_generated_tables_predict_as_svc(seed, kernel, classes, columns, class_w
 )
 def test_real_tables_predict_as_svc(real_data, name, kernel):
     data = svmdash.load(real_data / f"reference/{name}.csv")
-    assert_predicts_as_svc(data, sweep(data, kernel=kernel, cv=3))
+    assert_predicts_as_svc(data, sweep(data, kernel=kernel, class_weight=None, cv=3))
 
 
 def test_empty_and_short_strings():
