@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from svmdash.data.splits import assign_parts
+from svmdash.data.splits import assign_parts, units_of
 
 FEWEST_ROWS_FOR_A_TEST = 50
 TEST_PARTS = 5
@@ -97,6 +97,12 @@ class Dataset:
             return None
         codes = pd.factorize(self.extras[self.group])[0]
         return np.where(codes < 0, len(self) + np.arange(len(self)), codes)
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """Equal for rows that are not independent: copies, and members of one group."""
+        count = TEST_PARTS if self.groups is None else 1
+        return units_of(self.codes, self.row_hashes, self.groups, count)
 
     @cached_property
     def digest(self) -> str:

@@ -18,6 +18,7 @@ from svmdash.data.dataset import Dataset, Kind
 SCALINGS = ("standard", "minmax", "none")
 MOST_CATEGORIES = 50
 """For each column; the rarest beyond this share one feature."""
+_SLOTS = 2**30
 
 
 @dataclass(frozen=True)
@@ -96,19 +97,19 @@ class Encoder:
         return np.ascontiguousarray(blocks[0] if len(blocks) == 1 else np.hstack(blocks))
 
 
-def substring_counter(length: int) -> HashingVectorizer:
+def substring_counter(length: int, slots: int = _SLOTS) -> HashingVectorizer:
     """Unit-length counts, with a run of white space read as one space.
 
     Hashed, so that substrings unseen in training still add to a row's length.
     """
     return HashingVectorizer(
-        analyzer="char", ngram_range=(length, length), lowercase=False, alternate_sign=False, n_features=2**30
+        analyzer="char", ngram_range=(length, length), lowercase=False, alternate_sign=False, n_features=slots
     )
 
 
-def text_transformer(column: str, length: int) -> ColumnTransformer:
+def text_transformer(column: str, length: int, slots: int = _SLOTS) -> ColumnTransformer:
     blanks = SimpleImputer(strategy="constant", fill_value="", keep_empty_features=True)
-    steps = make_pipeline(blanks, FunctionTransformer(np.ravel), substring_counter(length))
+    steps = make_pipeline(blanks, FunctionTransformer(np.ravel), substring_counter(length, slots))
     return ColumnTransformer([("text", steps, [column])], sparse_threshold=1.0)
 
 

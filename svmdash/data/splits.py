@@ -16,7 +16,7 @@ def assign_parts(
     Rows that must stay together form a unit. Units are shuffled, then each goes to the part that holds the
     fewest rows of its main class, largest units first.
     """
-    units = _units(codes, row_hashes, groups, count)
+    units = units_of(codes, row_hashes, groups, count)
     sizes = np.bincount(units)
     main_class = coo_array((np.ones(len(units)), (units, codes))).tocsr().argmax(axis=1)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
@@ -37,7 +37,8 @@ def assign_parts(
     return part_of_unit[units]
 
 
-def _units(codes: np.ndarray, row_hashes: np.ndarray, groups: np.ndarray | None, count: int) -> np.ndarray:
+def units_of(codes: np.ndarray, row_hashes: np.ndarray, groups: np.ndarray | None, count: int) -> np.ndarray:
+    """A number for each row, shared by rows that must stay together when dealt into `count` parts."""
     copies = pd.factorize(row_hashes)[0]
     if groups is None:
         return copies if _can_be_dealt(copies, codes, count) else np.arange(len(codes))

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from svmdash.data.cells import FORMULA_START
+from svmdash.data.dataset import Dataset
 from svmdash.data.numbers import PLAIN_NUMBER
 
 _FORMULA = re.compile(FORMULA_START)
@@ -23,6 +24,10 @@ def csv_bytes(frame: pd.DataFrame, index: bool = False) -> bytes:
     text = safe.to_csv(index=index, lineterminator="\r\n")
     # Without a byte-order mark, Excel reads UTF-8 as the local code page.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def dataset_csv(data: Dataset) -> bytes:
+    return csv_bytes(pd.concat([data.features, data.labels], axis=1))
 
 
 def _inert(cell: object) -> object:

@@ -2,16 +2,17 @@
 
 from typing import Any
 
-import numpy as np
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.preprocessing import text_transformer
 from svmdash.errors import InputError
+from svmdash.studies import memory
+from svmdash.studies.design import Design, design_for
 from svmdash.studies.ranges import default_values
 from svmdash.studies.recipe import ClassWeight, axis_values, positive_values, recipe_for
 from svmdash.studies.work import Watch
+from svmdash.svm.training import train_linear, train_merged
 
 
 def fit(
@@ -27,21 +28,36 @@ def fit(
     text: str | None = None,
     watch: Watch | None = None,
 ) -> Pipeline:
-    """Fit an SVM on every row of `data`."""
+    """Fit an SVM on every row of `data`. On a large table, the model's `notes_` say how that was done."""
+    watch = watch or Watch()
     recipe = recipe_for(data, kernel, scaling, class_weight, text)
-    values = axis_values(recipe.kernel, sigma=sigma, degree=degree, k=k)
+    Cs, values = positive_values("C", C), axis_values(recipe.kernel, sigma=sigma, degree=degree, k=k)
+    if len(Cs) > 1 or (values is not None and len(values) > 1):
+        raise InputError("fit takes one value of each setting. Use sweep to compare several.")
     values = default_values(data, recipe) if values is None else values
     value: Any = values[len(values) // 2].item()
-    prepare = (
-        recipe.preparation.transformer() if recipe.text is None else text_transformer(recipe.text, value)
-    )
-    svm = SVC(
-        C=positive_values("C", C).item(),
-        class_weight=recipe.class_weight,
-        max_iter=int(np.clip(4e9 / len(data), 1e5, 5e6)),
-        **recipe.kernel.svc_options(value),
-    )
-    model = Pipeline([("prepare", prepare), ("svm", svm)]).fit(data.features, data.labels)
-    if svm.fit_status_:
-        raise InputError("The fit did not finish. Choose standard or minmax scaling, or a smaller C.")
+    return _train(design_for(data, recipe, Cs.item(), value, watch), data, watch)
+
+
+def _train(design: Design, data: Dataset, watch: Watch) -> Pipeline:
+    model, rows = clone(design.model), (data.features, data.labels)
+    with memory.reserved(design.size, watch):
+        if design.route == "linear":
+            train_linear(model, *rows, design.class_weight, watch.check)
+        elif design.route == "merged":
+            train_merged(model, *rows, design.class_weight)
+        else:
+            try:
+                model.fit(*rows)
+            except ValueError as error:
+                raise InputError(_UNFINISHED) from error
+    if getattr(model[-1], "fit_status_", 0):
+        raise InputError(_UNFINISHED)
+    model.route_, model.notes_ = design.route, (design.note,) if design.note else ()
     return model
+
+
+_UNFINISHED = (
+    "The fit did not finish within the bound on its work, which happens with large unscaled values or a very "
+    "large C. Choose standard or minmax scaling, or a smaller C."
+)

@@ -57,6 +57,7 @@ class Grid:
     sample: np.ndarray
     """The positions of the rows that were tuned on."""
     notes: tuple[str, ...] = ()
+    seconds: float = 0.0
 
     def __repr__(self) -> str:
         return "\n".join([f"Validation {self.metric}", self.validation.round(3).to_string(), *self.notes])
@@ -150,6 +151,10 @@ class Grid:
         axis = self.recipe.kernel.axis
         own = {axis.keyword: self.values[cell[1]].item()} if axis else {}
         return self.recipe.keywords | {"C": self.Cs[cell[0]].item()} | own
+
+    def name_of(self, cell: Cell) -> str:
+        axis = self.recipe.kernel.axis
+        return f"C = {self.Cs[cell[0]]:g}" + (f", {axis.symbol} = {self.values[cell[1]]:g}" if axis else "")
 
     def nearest_cell(self, C: float, value: float | None) -> Cell:
         column = 0 if value is None else np.nan_to_num(np.abs(np.log(self.values / value))).argmin()

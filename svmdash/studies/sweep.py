@@ -1,6 +1,7 @@
 """Cross-validation over a grid of C and the kernel's own setting."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -69,8 +70,9 @@ def sweep(
 
     watch.peek = partial(replace, grid)
     with memory.reserved(plan.size, watch):
+        start = time.perf_counter()
         _Sweeper(data, grid, plan, watch).run()
-    return grid
+    return replace(grid, seconds=time.perf_counter() - start)
 
 
 @dataclass

@@ -51,6 +51,13 @@ class Kernel:
     def default_scaling(self) -> str:
         return {"numbers": "standard", "non-negative numbers": "minmax", "text": "none"}[self.reads]
 
+    def nystroem_options(self, value: Any) -> dict[str, Any]:
+        """The keywords that make scikit-learn's `Nystroem` use this kernel."""
+        options = self.svc_options(value)
+        if isinstance(options["kernel"], partial):
+            return {"kernel": self.name, **options["kernel"].keywords}
+        return options | ({"gamma": None} if options.get("gamma") == "auto" else {})
+
     def comparisons(self, rows: Any, columns: Any) -> np.ndarray:
         """`compare` for every pair, padded on the right for the solver."""
         matrix = Shelf().matrix(rows.shape[0], columns.shape[0])

@@ -1,0 +1,104 @@
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+
+import svmdash
+from svmdash import InputError
+from svmdash.export.bundle import bundle
+from svmdash.export.csv import csv_bytes
+from svmdash.export.settings import SavedSettings, read_settings
+from svmdash.studies import design
+from svmdash.studies.work import Watch
+from svmdash.svm.kernels import KERNELS
+
+FIXTURES = Path(__file__).parent / "fixtures"
+WITHOUT_SVMDASH = (
+    "import runpy, sys; sys.modules.update(svmdash=None, numba=None); sys.argv.pop(0); "
+    "runpy.run_path(sys.argv[0], run_name='__main__')"
+)
+
+
+def awkward_rows(count, seed):
+    rng = np.random.default_rng(seed)
+    size, kind = rng.normal(size=count), rng.choice(["=A1", "None", "it's", None], count)
+    level = size + (kind == "=A1") + 0.5 * rng.normal(size=count)
+    return pd.DataFrame(
+        {
+            'say "hi"\nthen\\': np.where(rng.random(count) < 0.1, np.nan, size),
+            "'); raise SystemExit #{x}": kind,
+            "=day": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 900, count), "D"),
+            "größe": [f"-{'big' if each > 0 else 'wee'} thing no. {rng.integers(999)}" for each in level],
+            '"""label': np.select([level > 0.8, level < -0.3], ["+", "@low"], "NA"),
+        }
+    )
+
+
+def run_script(folder, rows):
+    command = [sys.executable, "-I", "-X", "utf8", "-c", WITHOUT_SVMDASH, str(folder / "model.py"), str(rows)]
+    output = subprocess.run(command, capture_output=True, check=True).stdout
+    return pd.read_csv(io.BytesIO(output), keep_default_na=False)["prediction"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("kernel", "route"),
+    [
+        *[(kernel, "exact") for kernel in KERNELS],
+        *[("gaussian", "merged"), ("gaussian", "linear"), ("intersection", "linear"), ("string", "linear")],
+    ],
+)
+def test_the_script_and_the_saved_model_predict_as_the_app(kernel, route, tmp_path, monkeypatch):
+    if route != "exact":
+        monkeypatch.setattr(design, "MOST_EXACT_ROWS", 10)
+        monkeypatch.setattr(design, "MOST_LANDMARKS", 60)
+        monkeypatch.setattr(design, "_MOST_WORK", 0 if route == "linear" else 1e12)
+    data, new = (svmdash.load(awkward_rows(150, seed), -1, kinds={"größe": "text"}) for seed in (0, 1))
+    best = svmdash.sweep(data, kernel=kernel, C=3, class_weight="balanced").best
+    model = svmdash.fit(data, **best)
+    expected = model.predict(new.features).tolist()
+    assert model.route_ == route
+    assert len(set(expected)) > 1
+
+    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(best), Watch()))).extractall(tmp_path)
+    (tmp_path / "new.csv").write_bytes(csv_bytes(awkward_rows(150, 1).iloc[:, ::-1]))
+    assert run_script(tmp_path, tmp_path / "new.csv") == expected
+    assert read_settings((tmp_path / "settings.json").read_bytes()).model == best
+    saved = tmp_path / "model.skops"
+    if kernel == "intersection":
+        assert not saved.exists()
+        assert "lacks this kernel" in (tmp_path / "README.txt").read_text()
+    else:
+        reopened = skops.io.load(saved, trusted=skops.io.get_untrusted_types(file=saved))
+        assert reopened.predict(new.features).tolist() == expected
+
+
+def test_version_1_files_still_open():
+    folder = FIXTURES / "version_1"
+    settings = read_settings((folder / "settings.json").read_bytes())
+    assert settings.tuning == {"metric": "accuracy", "folds": 5}
+    data = svmdash.load(folder / "table.csv", **settings.table)
+    expected = svmdash.fit(data, **settings.model).predict(data.features).tolist()
+    assert run_script(folder, folder / "table.csv") == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": "other"}, "not an svmdash"),
+        ({"version": 2}, "Update svmdash"),
+        ({"model": {"C": "big"}}, "“C”"),
+        ({"table": {"source": "other.csv"}}, "“source”"),
+        ({"tuning": []}, "damaged"),
+    ],
+)
+def test_damaged_settings_are_named(change, message):
+    document = json.loads((FIXTURES / "version_1/settings.json").read_bytes())
+    with pytest.raises(InputError, match=message):
+        read_settings(json.dumps(document | change).encode())
