@@ -43,7 +43,7 @@ def assert_predicts_as_svc(data, grid):
         for column, value in enumerate(grid.values):
             gram = kernel_matrix(recipe.kernel.name, X, X[train], value)
             for row, C in enumerate(np.sort(grid.Cs)):
-                # With weights and every α at its bound, rounding picks SVC's intercept from a range of optima.
+                # With weights and every α at its bound, rounding picks SVC's intercept among the optima.
                 no_oracle = recipe.class_weight and grid.records.saturated[number, column, row]
                 if no_oracle or not grid.records.finished[number, column, row]:
                     continue

@@ -86,7 +86,7 @@ class Shape:
 _APART = (_patch(-0.85, -0.85, (0.9, -0.9), (0.3, 0.3)), _patch(0.85, 0.85, (0.9, -0.9), (0.3, 0.3)))
 SHAPES = {
     "separable": Shape(_APART, 0.15, 60),
-    "outlier": Shape(_APART, 0.15, 60, stray=(-1.6, 1.15)),
+    "outlier": Shape(_APART, 0.15, 60, stray=(-1.45, 0.6)),
     "overlapping": Shape((_patch(-0.6, -0.5, (0.7, -0.7)), _patch(0.6, 0.5, (0.7, -0.7))), 0.6, 120),
     "moons": Shape((_arc(1.3, 0, np.pi, -0.65, -0.3), _arc(1.3, np.pi, np.pi, 0.65, 0.3)), 0.3),
     "rings": Shape((_arc(1.8, 0, 2 * np.pi), _arc(0.7, 0, 2 * np.pi)), 0.17),

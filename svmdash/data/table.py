@@ -76,7 +76,7 @@ def read_table(
     if isinstance(source, pd.DataFrame):
         table = _from_frame(source)
     else:
-        table = _from_bytes(_content(source), encoding, separator, header, skip, sheet)
+        table = _from_bytes(file_content(source), encoding, separator, header, skip, sheet)
         path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
         name = name or (Path(path).name if isinstance(path, str | os.PathLike) else None)
     decimal_used = decimal or _guess_decimal(table)
@@ -106,7 +106,7 @@ def _check_options(
         raise InputError("The lines to skip must be a whole number, 0 or more.")
 
 
-def _content(source: Source) -> bytes:
+def file_content(source: Source) -> bytes:
     content: object = source
     if isinstance(source, str | os.PathLike):
         if "://" in str(source):

@@ -12,8 +12,8 @@ from svmdash.studies.fit import fit
 from svmdash.studies.work import Watch
 
 _README = """\
-A support vector machine, fitted on all {rows:,} rows of table.csv. Any test score that svmdash showed came from
-the same settings fitted on the training part alone.{notes}
+A support vector machine, fitted on all {rows:,} rows of table.csv. Any test score that svmdash showed
+came from the same settings fitted on the training part alone.{notes}
 
 table.csv      The cleaned table. Dates are days since 1970-01-01.
 settings.json  Upload it on svmdash's Model page to restore the settings.

@@ -67,7 +67,8 @@ class Source:
                 *known
             }:
                 if isinstance(known[used], ModuleType):
-                    self._modules.add(f"import {known[used].__name__} as {used}")
+                    package, _, last = known[used].__name__.rpartition(".")
+                    self._modules.add(f"from {package} import {last}" if package else f"import {last} as {used}")
                 else:
                     self.name(known[used])
         return name

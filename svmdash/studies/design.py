@@ -1,4 +1,4 @@
-"""The pipeline that suits a table's size: an exact SVM where that is quick, or else a linear one on landmarks."""
+"""The pipeline that suits a table's size: an exact SVM where that is quick, else landmarks."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -96,8 +96,8 @@ def _linear_design(data: Dataset, recipe: Recipe, C: float, value: Any, width: i
             ("landmarks", landmarks(recipe, value, count)),
         ]
         note += (
-            f", described by their similarity to {count:,} landmarks (the Nyström method), as an exact kernel "
-            "SVM would be too slow or too large."
+            f", described by their similarity to {count:,} landmarks (the Nyström method), as an exact "
+            "kernel SVM would be too slow or too large."
         )
         width += count
     model = Pipeline([*steps, ("svm", LinearSVC(C=C, loss="hinge"))])

@@ -95,7 +95,7 @@ def fit_line(points: np.ndarray, signs: np.ndarray, C: float) -> Line:
 
 
 def _polished(line: Line) -> Line:
-    """Put the free rows exactly on the margin. Otherwise C magnifies the solver's gap, and a hand could win."""
+    """Put the free rows exactly on the margin, or C magnifies the solver's gap until a hand can win."""
     free = (line.alpha > 0) & (line.alpha < line.C)
     if not 0 < free.sum() <= _MOST_POLISHED_ROWS:
         return line
@@ -120,7 +120,7 @@ def hand_line(points: np.ndarray, signs: np.ndarray, C: float, ends: np.ndarray)
 
 
 def _best_norm(clearances: np.ndarray, C: float) -> float:
-    """While the k nearest rows still pay, the slope is zero at C × their sum; the kth stops at 1 / its own."""
+    """While the k nearest rows pay, the best norm is C × their sum; the kth stops at 1 / its own."""
     nearest_first = np.sort(clearances)
     stops_paying = 1 / np.maximum(nearest_first, 1e-300)
     # Not quite zero, so that even a hopeless line keeps its direction.

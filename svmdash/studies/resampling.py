@@ -61,7 +61,7 @@ def decompose(predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, 
 def decompose_cells(
     data: Dataset, grid: Grid, Cs: np.ndarray, values: np.ndarray, watch: Watch
 ) -> list[Parts]:
-    """For each value, and each of the ascending `Cs` within it. Under balanced weights, classes count equally."""
+    """For each value, each of the ascending `Cs`. Under balanced weights, classes count equally."""
     most = min(MOST_ROWS, int(np.sqrt(memory.allowance() / (6 + 6 * CORES))))
     refits = Refits(data, grid.recipe, most)
     codes = refits.data.codes

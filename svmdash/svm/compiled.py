@@ -1,6 +1,7 @@
 """How the numerical loops are compiled, and the memory layout that they expect."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,10 @@ _REORDERING = {"nnan", "ninf", "nsz", "contract", "reassoc", "arcp"}
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile without the GIL, so that other visitors' pages keep running."""
-    return njit(nogil=True, cache=True, fastmath=_REORDERING, error_model="numpy")(function)
+    dispatcher = njit(nogil=True, fastmath=_REORDERING, error_model="numpy")(function)
+    with suppress(RuntimeError):  # A host with no writable folder compiles at every start.
+        dispatcher.enable_caching()
+    return dispatcher
 
 
 @compiled

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
-from scipy.sparse import issparse
+from scipy import optimize, sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_sample_weight
@@ -43,7 +42,7 @@ def train_linear(
     # The search runs in coordinates where the cost curves about equally in every direction.
     sample, count = chunks[0][0], len(classes)
     width, basis, centre = sample.shape[1], None, np.zeros(sample.shape[1])
-    if not issparse(sample) and width <= 2000:
+    if not sparse.issparse(sample) and width <= 2000:
         centre = sum(features.sum(axis=0, dtype=float) for features, _, _ in chunks) / len(X)
         curvature = count * np.eye(width)
         for features, _, cost in chunks:
@@ -74,7 +73,7 @@ def train_linear(
         return total, np.concatenate([intercept_slope / np.sqrt(costs.sum()), slope.ravel()])
 
     options = {"maxiter": 200, "ftol": 1e-6}
-    found = minimize(objective, np.zeros((width + 1) * count), jac=True, method="L-BFGS-B", options=options)
+    found = optimize.minimize(objective, np.zeros((width + 1) * count), jac=True, method="L-BFGS-B", options=options)
     weights, intercepts = unpack(found.x)
     table = np.vstack([weights, intercepts - centre @ weights]).T
     table = table[1:] - table[:1] if count == 2 else table

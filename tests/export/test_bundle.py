@@ -43,7 +43,7 @@ def awkward_rows(count, seed):
 
 def run_script(folder, rows):
     command = [sys.executable, "-I", "-X", "utf8", "-c", WITHOUT_SVMDASH, str(folder / "model.py"), str(rows)]
-    output = subprocess.run(command, capture_output=True, check=True).stdout
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     return pd.read_csv(io.BytesIO(output), keep_default_na=False)["prediction"].tolist()
 
 

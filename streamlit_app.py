@@ -1,0 +1,3 @@
+from svmdash.ui.router import run_app
+
+run_app()

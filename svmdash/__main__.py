@@ -1,0 +1,3 @@
+from svmdash.cli import main
+
+main()

@@ -1,0 +1,105 @@
+"""Rows on a plane, and the boundaries drawn over them."""
+
+from typing import Any
+
+import numpy as np
+
+from svmdash.figures.theme import (
+    INK,
+    PAPER,
+    SOFT_INK,
+    Figure,
+    Trace,
+    area,
+    axis,
+    colour_of,
+    dots,
+    figure,
+    line,
+    literal,
+    named,
+    shape_of,
+)
+from svmdash.studies.boundary import Boundary
+from svmdash.studies.plane import Plane
+
+_MOST_CLASSES_IN_A_LEGEND = 10
+
+
+def plane_figure(plane: Plane, traces: list[Trace], **layout: Any) -> Figure:
+    """Ticks are in the table's units, but a scaled unit is as long on both axes, so that angles are true."""
+    (x_name, y_name), (x_range, y_range) = plane.names, plane.in_units(plane.frame).T.tolist()
+    ratio = float(plane.scale[0] / plane.scale[1])
+    xaxis = axis(literal(x_name, 40), range=x_range, showgrid=False)
+    yaxis = axis(literal(y_name, 40), range=y_range, showgrid=False, scaleanchor="x", scaleratio=ratio)
+    frame = {"showline": True, "mirror": True, "linecolor": "rgba(128,136,156,0.35)"}
+    return figure(traces, xaxis | frame, yaxis | frame, **layout)
+
+
+def class_name(plane: Plane, code: int) -> str:
+    name = plane.classes[code]
+    return literal(name if isinstance(name, str) else f"{plane.label} = {name}")
+
+
+def marker_size(plane: Plane) -> float:
+    return 9 if len(plane) <= 150 else 7 if len(plane) <= 600 else 5
+
+
+def row_traces(plane: Plane, outlined: np.ndarray | None = None, shrink: float = 1) -> list[Trace]:
+    """Outlined rows are the support vectors."""
+    places, traces = plane.in_units(plane.points), []
+    for code in np.unique(plane.codes).tolist():
+        marker = {"color": colour_of(code), "symbol": shape_of(code), "size": marker_size(plane) * shrink}
+        about = named(class_name(plane, code), f"{class_name(plane, code)}<br>%{{x:.4~g}}, %{{y:.4~g}}")
+        about |= {"showlegend": len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND, "legendgroup": str(code)}
+        own = plane.codes == code
+        plain = own if outlined is None else own & ~outlined
+        if plain.any():
+            traces.append(dots(*places[plain].T, marker | {"line": {"color": PAPER, "width": 0.6}}, **about))
+        if (own & ~plain).any():
+            about["showlegend"] &= not plain.any()
+            traces.append(
+                dots(*places[own & ~plain].T, marker | {"line": {"color": INK, "width": 1.3}}, **about)
+            )
+    return traces
+
+
+def curve_trace(plane: Plane, curve: np.ndarray, *style: Any, **more: Any) -> Trace:
+    return line(*plane.in_units(curve).T, *style, **more)
+
+
+def boundary_traces(plane: Plane, boundary: Boundary, margins: bool = True) -> list[Trace]:
+    mesh, two_classes = boundary.mesh, len(boundary.leads) == 2
+    levels = (0, 1) if margins and two_classes else (0,)
+    traces = [
+        area(*plane.in_units(region).T, colour_of(code, 0.16 / len(levels) + 0.02))
+        for code, lead in enumerate(boundary.leads)
+        for level in levels
+        if len(region := mesh.region(lead, level))
+    ]
+    gap = np.full((1, 2), np.nan)
+    if len(levels) > 1:
+        edges = np.concatenate([mesh.curve(boundary.leads[0], 1), gap, mesh.curve(boundary.leads[1], 1)])
+        traces.append(curve_trace(plane, edges, SOFT_INK, 1, "dot"))
+    curves = [piece for lead in boundary.leads[two_classes:] for piece in (mesh.curve(lead), gap)]
+    return [*traces, curve_trace(plane, np.concatenate(curves), INK, 2.2 if two_classes else 1.2)]
+
+
+def boundary_figure(plane: Plane, boundary: Boundary, support: bool = True, shrink: float = 1) -> Figure:
+    rows = row_traces(plane, boundary.alpha > 0 if support else None, shrink)
+    return plane_figure(plane, boundary_traces(plane, boundary, support) + rows)
+
+
+def thumbnail(plane: Plane, boundary: Boundary) -> Figure:
+    small = boundary_figure(plane, boundary, support=False, shrink=0.65)
+    for name in ("xaxis", "yaxis"):
+        small["layout"][name] |= {"title": {"text": ""}, "showticklabels": False}
+    small["layout"] |= {"showlegend": False, "margin": dict.fromkeys("lrtb", 2)}
+    return small
+
+
+def curves_figure(plane: Plane, curves: list[Trace]) -> Figure:
+    """Several boundaries over faded rows."""
+    return plane_figure(
+        plane, [trace | {"opacity": 0.55} for trace in row_traces(plane, shrink=0.8)] + curves
+    )

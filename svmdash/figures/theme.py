@@ -1,0 +1,134 @@
+"""The look that all figures share. Figures are plain dicts, sparing Plotly's validation on each redraw."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+INK, SOFT_INK, RULE, PAPER = "#1c2333", "#5b6478", "#e3e6ee", "#fffffe"
+ACCENT, ALARM, GOOD = "#6b4fd8", "#d42a4c", "#0b8a66"
+DARK = {
+    **{INK: "#e9ecf5", SOFT_INK: "#a3abc0", RULE: "#2a3040", PAPER: "#11141c"},
+    **{ACCENT: "#a996ff", ALARM: "#ff6b86", GOOD: "#3ecf9f"},
+}
+"""What the browser swaps each colour for under a dark theme."""
+
+# After Okabe and Ito's colour-blind-safe set. Ten colours and eleven shapes give 110 different pairs.
+_COLOURS = (
+    *("#2b7bd6", "#e8860c", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#d55e00", "#b5a000", "#8a6fdf", "#8b8f99", "#a0683c"),
+)
+_SHAPES = (
+    *("circle", "diamond", "square", "triangle-up", "triangle-down", "star"),
+    *("cross", "x", "pentagon", "hexagram", "bowtie"),
+)
+_LONGEST_NAME = 28
+
+
+def colour_of(code: int, opacity: float = 1) -> str:
+    colour = _COLOURS[code % len(_COLOURS)]
+    return colour if opacity == 1 else "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
+def shape_of(code: int) -> str:
+    return _SHAPES[code % len(_SHAPES)]
+
+
+def literal(text: object, longest: int = _LONGEST_NAME) -> str:
+    """A user's text, shortened, and safe from Plotly's tags, templates and TeX."""
+    text = str(text).replace("\n", " ")
+    text = text if len(text) <= longest else text[: longest - 1] + "…"
+    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    look = {
+        "gridcolor": RULE,
+        "zeroline": False,
+        "automargin": True,
+        "tickfont": {"color": SOFT_INK, "size": 12},
+    }
+    return {"title": {"text": title, "standoff": 6, "font": {"size": 13}}, **look, **options}
+
+
+def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
+    """Ticks at round numbers, written in full."""
+    low, high = np.log10([np.min(values), np.max(values)])
+    steps = (1,) if high - low > 3.2 else (1, 3) if high - low > 1.5 else (1, 1.5, 2, 3, 5, 7)
+    ticks = [step * 10.0**power for power in range(int(low) - 1, int(high) + 2) for step in steps]
+    ticks = ticks if high - low > 0.5 else np.geomspace(10**low, 10**high, 4).tolist()
+    labels = [f"{float(f'{tick:.3g}'):g}" for tick in ticks]
+    return axis(title, type="log", tickvals=ticks, ticktext=labels, **options)
+
+
+def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> Figure:
+    base = {
+        # Streamlit swaps Plotly's default template for placeholders, so none is used.
+        "template": {},
+        "font": {"color": INK, "size": 13},
+        "paper_bgcolor": PAPER,
+        "plot_bgcolor": PAPER,
+        "margin": {"l": 48, "r": 8, "t": 26, "b": 40},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
+        "hoverlabel": {"bgcolor": PAPER, "bordercolor": SOFT_INK, "font": {"color": INK}},
+        "modebar": {"bgcolor": PAPER, "color": SOFT_INK, "activecolor": ACCENT},
+        "hovermode": "closest",
+    }
+    return {"data": traces, "layout": {**base, "xaxis": xaxis, "yaxis": yaxis, **layout}}
+
+
+def solid_figure(
+    traces: list[Trace], titles: tuple[str, str, str], eye: tuple[float, ...], **z: Any
+) -> Figure:
+    def wall(title: str) -> dict[str, Any]:
+        return {
+            "title": {"text": title},
+            "gridcolor": RULE,
+            "zeroline": False,
+            "nticks": 5,
+            "showspikes": False,
+        }
+
+    scene = {
+        **{"xaxis": wall(titles[0]), "yaxis": wall(titles[1]), "zaxis": wall(titles[2]) | z},
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.15}},
+        "aspectratio": {"x": 1, "y": 1, "z": 0.8},
+    }
+    return figure(traces, {}, {}, scene=scene, showlegend=False, margin=dict.fromkeys("lrtb", 0))
+
+
+def line(x: Any, y: Any, colour: str = INK, width: float = 2, dash: str = "solid", **more: Any) -> Trace:
+    style = {"color": colour, "width": width, "dash": dash, "simplify": False}
+    return _scatter(x, y, mode="lines", line=style) | more
+
+
+def dots(x: Any, y: Any, marker: dict[str, Any], **more: Any) -> Trace:
+    return _scatter(x, y, mode="markers", marker=marker) | more
+
+
+def area(x: Any, y: Any, colour: str) -> Trace:
+    return line(x, y, width=0, fill="toself", fillcolor=colour)
+
+
+def band(x: np.ndarray, middle: np.ndarray, spread: np.ndarray, colour: str) -> Trace:
+    edge = np.concatenate([middle + spread, (middle - spread)[::-1]])
+    return area(np.concatenate([x, x[::-1]]), edge, colour) | {"opacity": 0.16}
+
+
+def upright(x: float) -> dict[str, Any]:
+    """A shape that marks one place along the x axis."""
+    style = {"color": SOFT_INK, "width": 1, "dash": "dot"}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
+
+
+def named(name: str, hover: str | None = None) -> dict[str, Any]:
+    """Trace options that put it in the legend, and give it a hover."""
+    hovering = {"hoverinfo": "all", "hovertemplate": f"{hover}<extra></extra>"} if hover else {}
+    return {"name": name, "showlegend": bool(name), **hovering}
+
+
+def _scatter(x: Any, y: Any, **options: Any) -> Trace:
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False, **options}

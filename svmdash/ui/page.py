@@ -1,0 +1,96 @@
+"""What every page has: a sidebar, a title, and views in tabs that compute only when open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from svmdash.data.wording import counted
+from svmdash.ui import address
+from svmdash.ui.router import routed_page, script_of
+from svmdash.ui.share import share_dialog
+from svmdash.ui.sidebar import draft_problem, sidebar
+from svmdash.ui.stage import Draw, stage
+from svmdash.ui.tour import arrive_on_tour, tour_card
+from svmdash.ui.visit import Visit, current_visit
+from svmdash.ui.widgets import say
+
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    title: str
+    draw: Draw
+    sample: str = "moons"
+    """Shown until the visitor chooses data."""
+    two_classes: bool = False
+
+
+@cache
+def _style(present: bool) -> str:
+    sheets = ["page.css", *["present.css"] * present]
+    return f"<style>{''.join((_HERE / 'styles' / name).read_text('utf-8') for name in sheets)}</style>"
+
+
+def show_page(question: str, views: Sequence[View], lead: str = "") -> Visit:
+    page, visit = routed_page(), current_visit()
+    icon = (_HERE / "styles" / "icon.svg").read_text("utf-8")
+    st.set_page_config(f"{address.PAGES[page]} · svmdash", icon, "wide", 256)
+    address.read(visit)
+    arrive_on_tour(visit, page)
+    if page == "home" and visit.upload is not st.session_state.get("welcomed_upload"):
+        st.session_state.welcomed_upload = visit.upload
+        st.switch_page(script_of("bias_variance"))
+    st.session_state.welcomed_upload = visit.upload
+
+    view = next((each for each in views if each.name == visit.settings.view), views[0])
+    visit.update(view=None if view is views[0] else view.name)
+    visit.default_sample = view.sample
+    st.html(_style(visit.settings.present))
+    with st.sidebar:
+        sidebar(visit, view.two_classes)
+    _heading(visit, page, question)
+    with st.container(key="messages"):
+        _messages(visit, page, lead)
+    with _open_tab(visit, page, views, view):
+        stage(f"{page}-{view.name}", view.draw)
+    address.write(visit)
+    return visit
+
+
+def _heading(visit: Visit, page: str, question: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.title(question, anchor=False)
+        presenting = visit.settings.present
+        sharing = st.button("Share", icon=":material/qr_code:", type="tertiary")
+        label, icon = ("Exit", "close_fullscreen") if presenting else ("Present", "open_in_full")
+        st.button(label, icon=f":material/{icon}:", type="tertiary", on_click=lambda: visit.update(present=not presenting))
+    if sharing:
+        share_dialog(visit, page)
+
+
+def _messages(visit: Visit, page: str, lead: str) -> None:
+    if lead:
+        say(lead, "lead")
+    tour_card(visit, page)
+    while visit.notices:
+        say(visit.notices.pop(0), "notice")
+    draft_problem(visit)
+    if visit.settings.points and page != "margin":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            edits = counted(len(visit.settings.points), "point")
+            say(f"This is the 2-D view with {edits} edited by hand.")
+            st.button("Use the original", type="tertiary", on_click=lambda: visit.update(points=()))
+
+
+def _open_tab(visit: Visit, page: str, views: Sequence[View], view: View) -> st.delta_generator.DeltaGenerator:
+    if len(views) == 1:
+        return st.container()
+    names, key = {each.title: each.name for each in views}, f"tabs-{page}"
+    st.session_state[key] = view.title
+    tabs = st.tabs(list(names), key=key, on_change=lambda: visit.update(view=names[st.session_state[key]]))
+    return tabs[views.index(view)]

@@ -1,0 +1,143 @@
+// Shows a scene from scene.py, and sends back what the visitor does. No mathematics is done here.
+import { Chart } from "./chart.js";
+import { Controls } from "./controls.js";
+import { element, keyed } from "./dom.js";
+
+const LOST_AFTER_MS = 8000;
+const POLL_MS = 60;
+const stages = new WeakMap();
+let assets;
+
+function loadAssets(scene, base) {
+  const load = (tag, properties) =>
+    new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), properties, { onload, onerror })));
+  return Promise.all([
+    // Streamlit's own copy also sets window.Plotly, so ours is taken the moment that it loads.
+    load("script", { src: new URL(`${scene.plotly}/plotly.min.js`, base) }).then(() => window.Plotly),
+    load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url) }),
+  ]);
+}
+
+export async function show(component, scene, base) {
+  const [Plotly] = await (assets ??= loadAssets(scene, base));
+  const parent = component.parentElement;
+  if (!stages.get(parent)?.root.isConnected) stages.set(parent, new Stage(parent, Plotly));
+  stages.get(parent).receive(scene, component.setStateValue);
+}
+
+class Stage {
+  constructor(parent, Plotly) {
+    const part = (name, tag = "div") => (this[name] = element(tag, `svm-${name}`));
+    this.root = element("div", "svm-stage");
+    this.root.append(part("status"), part("main"), part("panel"), part("words"), part("more"));
+    this.panel.append(part("controls"), part("readouts", "dl"));
+    this.status.append(part("problem", "p"), part("progress"));
+    this.progress.append(part("activity", "span"), part("bar", "progress"), part("halt", "button"));
+    this.words.append(part("caption", "p"), part("formulas"), part("notes"));
+    this.problem.setAttribute("role", "alert");
+    this.caption.setAttribute("aria-live", "polite");
+    this.bar.setAttribute("aria-label", "Progress");
+    this.halt.onclick = () => this.send(this.scene.progress.stopped ? "resume" : "stop", null);
+    parent.replaceChildren(this.root);
+
+    Object.assign(this, { Plotly, charts: new Map(), queue: [], sent: 0, awaited: null, moving: false });
+    this.prefix = Math.random().toString(36).slice(2);
+    this.inputs = new Controls(this.controls, (...event) => this.send(...event));
+    // Streamlit changes theme without a rerun, and tells nobody.
+    this.watcher = setInterval(() => {
+      if (!this.root.isConnected) this.close();
+      else if (this.isDark() !== this.dark) this.drawCharts();
+    }, 400);
+  }
+
+  close() {
+    clearInterval(this.watcher);
+    this.charts.forEach((chart) => chart.close());
+  }
+
+  isDark() {
+    return getComputedStyle(this.root).color.match(/\d+/)?.[0] > 128;
+  }
+
+  // One batch is in flight at a time. A move that is still waiting gives way to the next of its kind.
+  send(name, value, moving = false) {
+    if (this.queue.at(-1)?.name === name && this.queue.at(-1).moving) {
+      const replaced = this.queue.pop().value;
+      if (replaced?.first) value = { ...value, first: true };
+    }
+    this.queue.push({ name, value, moving });
+    this.moving = moving;
+    if (!this.awaited) this.flush();
+  }
+
+  flush() {
+    clearTimeout(this.timer);
+    if (!this.root.isConnected) return;
+    this.awaited = `${this.prefix}-${++this.sent}`;
+    this.root.dataset.busy = "true";
+    this.post("batch", { id: this.awaited, events: this.queue.splice(0), moving: this.moving });
+    this.timer = setTimeout(() => this.flush(), LOST_AFTER_MS);
+  }
+
+  receive(scene, post) {
+    Object.assign(this, { scene, post });
+    if (scene.answers === this.awaited) this.awaited = null;
+    if (!this.awaited) {
+      clearTimeout(this.timer);
+      // The server works on the next move while this one is drawn.
+      if (this.queue.length) this.flush();
+      else if (scene.progress && !scene.progress.stopped) this.timer = setTimeout(() => this.flush(), POLL_MS);
+    }
+    this.root.classList.toggle("svm-present", scene.present);
+    this.inputs.show(scene.controls, !this.awaited);
+    this.showStatus();
+    // While a result is on its way, the last one stays in place, faded.
+    const outdated = Boolean(scene.progress && !scene.progress.stopped && !scene.charts.length);
+    this.root.classList.toggle("svm-outdated", outdated);
+    if (!outdated) {
+      this.shown = scene.charts;
+      this.showWords();
+      this.drawCharts();
+    }
+    this.root.dataset.busy = Boolean(this.awaited || (scene.progress && !scene.progress.stopped));
+    this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
+  }
+
+  showStatus() {
+    const { problem, progress } = this.scene;
+    this.problem.textContent = problem;
+    this.problem.hidden = !problem;
+    this.progress.hidden = !progress;
+    if (!progress) return;
+    this.activity.textContent = progress.stopped ? "Stopped." : `${progress.activity}…`;
+    this.bar.hidden = progress.stopped;
+    if (progress.share) this.bar.value = progress.share;
+    else this.bar.removeAttribute("value");
+    this.halt.textContent = progress.stopped ? "Resume" : "Stop";
+    this.halt.hidden = progress.share === null && !progress.stopped;
+  }
+
+  showWords() {
+    const { readouts, caption, formulas, notes } = this.scene;
+    const marked = (text) => text.split("\x02").map((piece, index) => element(index % 2 ? "strong" : "span", "", piece));
+    const lines = (texts) => texts.map((text) => element("p", "", ...marked(text)));
+    this.readouts.replaceChildren(
+      ...readouts.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))),
+    );
+    this.caption.replaceChildren(...marked(caption));
+    this.formulas.replaceChildren(...lines(formulas));
+    this.notes.replaceChildren(...lines(notes));
+  }
+
+  drawCharts() {
+    this.dark = this.isDark();
+    const specs = this.shown ?? [];
+    const look = { swaps: this.dark ? this.scene.dark : null, present: this.scene.present };
+    const light = (id) => this.charts.forEach((chart) => chart.spec.linked && chart.light(id));
+    const make = (spec) => new Chart(this.Plotly, (...event) => this.send(spec.name, ...event), light);
+    keyed(this.charts, specs, (spec) => spec.name, make, (spec) => (spec.size === "more" ? this.more : this.main));
+    // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
+    specs.forEach((spec) => this.charts.get(spec.name).describe(spec));
+    specs.forEach((spec) => this.charts.get(spec.name).draw(look));
+  }
+}

@@ -1,0 +1,34 @@
+"""Streamlit widgets that show a value kept elsewhere, and text that stays text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+
+def bound(widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any) -> None:
+    key = options.pop("key", f"bound-{label}")
+    st.session_state[key] = value
+
+    def changed() -> None:
+        on(st.session_state[key])
+
+    widget(label, key=key, on_change=changed, **options)
+
+
+def menu(label: str, names: Mapping[Any, object], value: Any, on: Callable[[Any], object], **options: Any) -> None:
+    """Options are shown literally, so they may be users' text."""
+    shown = value if value in names else None
+    bound(st.selectbox, label, shown, on, options=list(names), format_func=lambda each: str(names[each]), **options)
+
+
+def say(text: str, tone: str = "note") -> None:
+    """Streamlit's own alerts would read users' text as Markdown. Tones: note, notice, problem."""
+    role = ' role="alert"' if tone == "problem" else ""
+    st.html(f'<p class="svm-{tone}"{role}>{html.escape(text)}</p>')
+
+
+def download(label: str, name: str, content: Callable[[], bytes] | bytes, **options: Any) -> None:
+    mime = "application/zip" if name.endswith(".zip") else "text/csv"
+    st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", **options)
