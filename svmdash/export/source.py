@@ -68,7 +68,9 @@ class Source:
             }:
                 if isinstance(known[used], ModuleType):
                     package, _, last = known[used].__name__.rpartition(".")
-                    self._modules.add(f"from {package} import {last}" if package else f"import {last} as {used}")
+                    self._modules.add(
+                        f"from {package} import {last}" if package else f"import {last} as {used}"
+                    )
                 else:
                     self.name(known[used])
         return name

@@ -99,11 +99,20 @@ def _theta_traces(plane: Plane, fit: Line) -> list[Trace]:
     ]
 
 
-def margin_figure(plane: Plane, fit: Line, ghost: Line | None = None, geometry: bool = True) -> Figure:
+def margin_figure(
+    plane: Plane,
+    fit: Line,
+    ghost: Line | None = None,
+    geometry: bool = True,
+    ghost_name: str = "before",
+    ringed: int | None = None,
+) -> Figure:
     traces = side_traces(plane, fit)
     if ghost is not None:
-        traces.append(line_trace(plane, ghost, SOFT_INK, 2, "dot", opacity=0.7, **named("before")))
+        traces.append(line_trace(plane, ghost, SOFT_INK, 2, "dot", opacity=0.7, **named(ghost_name)))
     traces.append(line_trace(plane, fit, INK, 2.5))
+    if ringed is not None:
+        traces.append(handles(plane, plane.points[[ringed]]))
     if not geometry or fit.norm < 1e-9:
         return plane_figure(plane, traces + row_traces(plane, fit.alpha > 0))
     paying = fit.inside | fit.wrong

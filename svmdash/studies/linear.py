@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from svmdash.errors import InputError
 from svmdash.studies.boundary import NEVER_STOP
 from svmdash.svm.kernels import LINEAR
 from svmdash.svm.smo import working_set
@@ -125,3 +126,19 @@ def _best_norm(clearances: np.ndarray, C: float) -> float:
     stops_paying = 1 / np.maximum(nearest_first, 1e-300)
     # Not quite zero, so that even a hopeless line keeps its direction.
     return float(max(np.minimum(C * np.cumsum(nearest_first), stops_paying).max(), 1e-6))
+
+
+def most_influential(line: Line) -> int:
+    """The row that costs the most, unless it is the last of its class."""
+    has_company = np.array([np.count_nonzero(line.signs == sign) > 1 for sign in (-1, 1)])[
+        (line.signs > 0) * 1
+    ]
+    if not has_company.any():
+        raise InputError("Each class has a single row, so none can be left out. Add points.")
+    return int(np.where(has_company, -line.signs * line.z, -np.inf).argmax())
+
+
+def turn_between(first: Line, second: Line) -> float:
+    """In degrees."""
+    cosine = first.theta @ second.theta / max(first.norm * second.norm, 1e-300)
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))

@@ -73,7 +73,9 @@ def train_linear(
         return total, np.concatenate([intercept_slope / np.sqrt(costs.sum()), slope.ravel()])
 
     options = {"maxiter": 200, "ftol": 1e-6}
-    found = optimize.minimize(objective, np.zeros((width + 1) * count), jac=True, method="L-BFGS-B", options=options)
+    found = optimize.minimize(
+        objective, np.zeros((width + 1) * count), jac=True, method="L-BFGS-B", options=options
+    )
     weights, intercepts = unpack(found.x)
     table = np.vstack([weights, intercepts - centre @ weights]).T
     table = table[1:] - table[:1] if count == 2 else table

@@ -21,6 +21,15 @@ PAGES = {
     "data": "Data",
     "model": "Model",
 }
+QUESTIONS = {
+    "home": "What does a support vector machine do?",
+    "cost": "What does a mistake cost?",
+    "margin": "Why this line?",
+    "kernels": "How does a line learn to bend?",
+    "bias_variance": "Which C and σ suit this data?",
+    "data": "What is in this table?",
+    "model": "Can I trust this model?",
+}
 MOST_LINK_CHARACTERS = 2000
 _ROOM_FOR_THE_HOST = 200
 _BULKY = ("points", "first", "second")
@@ -81,7 +90,10 @@ def _network_address() -> str | None:
     """This machine's, on a real network before a container's or a tunnel's."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     found = [
-        (name.startswith(("docker", "br-", "veth", "vmnet", "virbr", "tun", "utun", "vEthernet")), each.address)
+        (
+            name.startswith(("docker", "br-", "veth", "vmnet", "virbr", "tun", "utun", "vEthernet")),
+            each.address,
+        )
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
         if name in up and each.family == socket.AF_INET and not _is_loopback(each.address)

@@ -1,6 +1,6 @@
 """What every page has: a sidebar, a title, and views in tabs that compute only when open."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,7 +36,7 @@ def _style(present: bool) -> str:
     return f"<style>{''.join((_HERE / 'styles' / name).read_text('utf-8') for name in sheets)}</style>"
 
 
-def show_page(question: str, views: Sequence[View], lead: str = "") -> Visit:
+def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None) -> None:
     page, visit = routed_page(), current_visit()
     icon = (_HERE / "styles" / "icon.svg").read_text("utf-8")
     st.set_page_config(f"{address.PAGES[page]} · svmdash", icon, "wide", 256)
@@ -53,29 +53,33 @@ def show_page(question: str, views: Sequence[View], lead: str = "") -> Visit:
     st.html(_style(visit.settings.present))
     with st.sidebar:
         sidebar(visit, view.two_classes)
-    _heading(visit, page, question)
+    _heading(visit, page)
     with st.container(key="messages"):
-        _messages(visit, page, lead)
+        if lead:
+            lead(visit)
+        _messages(visit, page)
+    visit.frame_is_stale = visit.moving = False
     with _open_tab(visit, page, views, view):
         stage(f"{page}-{view.name}", view.draw)
-    address.write(visit)
-    return visit
 
 
-def _heading(visit: Visit, page: str, question: str) -> None:
+def _heading(visit: Visit, page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-        st.title(question, anchor=False)
+        st.title(address.QUESTIONS[page], anchor=False)
         presenting = visit.settings.present
         sharing = st.button("Share", icon=":material/qr_code:", type="tertiary")
         label, icon = ("Exit", "close_fullscreen") if presenting else ("Present", "open_in_full")
-        st.button(label, icon=f":material/{icon}:", type="tertiary", on_click=lambda: visit.update(present=not presenting))
+        st.button(
+            label,
+            icon=f":material/{icon}:",
+            type="tertiary",
+            on_click=lambda: visit.update(present=not presenting),
+        )
     if sharing:
         share_dialog(visit, page)
 
 
-def _messages(visit: Visit, page: str, lead: str) -> None:
-    if lead:
-        say(lead, "lead")
+def _messages(visit: Visit, page: str) -> None:
     tour_card(visit, page)
     while visit.notices:
         say(visit.notices.pop(0), "notice")
@@ -87,7 +91,9 @@ def _messages(visit: Visit, page: str, lead: str) -> None:
             st.button("Use the original", type="tertiary", on_click=lambda: visit.update(points=()))
 
 
-def _open_tab(visit: Visit, page: str, views: Sequence[View], view: View) -> st.delta_generator.DeltaGenerator:
+def _open_tab(
+    visit: Visit, page: str, views: Sequence[View], view: View
+) -> st.delta_generator.DeltaGenerator:
     if len(views) == 1:
         return st.container()
     names, key = {each.title: each.name for each in views}, f"tabs-{page}"

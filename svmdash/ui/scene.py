@@ -33,12 +33,21 @@ def bold(text: object) -> str:
 
 
 def number(value: float) -> str:
-    text = "∞" if np.isinf(value) else f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:#.3g}".rstrip(".")
+    text = (
+        "∞"
+        if np.isinf(value)
+        else f"{value:,.0f}"
+        if 1000 <= abs(value) < 1e9
+        else f"{value:#.3g}".rstrip(".")
+    )
     return ("0" if abs(value) < 1e-12 else text).replace("-", "−")
 
 
 def weighted_sum(intercept: float, weights: Sequence[float] | np.ndarray, names: Sequence[str]) -> str:
-    terms = [f" {'−' if weight < 0 else '+'} {abs(weight):.2f}\u202f{name}" for weight, name in zip(weights, names, strict=True)]
+    terms = [
+        f" {'−' if weight < 0 else '+'} {abs(weight):.2f}\u202f{name}"
+        for weight, name in zip(weights, names, strict=True)
+    ]
     return f"{intercept:.2f}".replace("-", "−") + "".join(terms)
 
 
@@ -54,10 +63,13 @@ class Scene:
         self.formulas: list[str] = []
         self.notes: list[str] = []
         self.handlers: dict[str, Callable[[Any], None]] = {}
+        self.above: list[Callable[[], object]] = []
         self.below: list[Callable[[], object]] = []
-        """Streamlit elements to draw under the stage."""
+        """Streamlit elements to draw over and under the stage."""
 
-    def _control(self, kind: str, name: str, label: str, on: Callable[[Any], None] | None, **details: Any) -> None:
+    def _control(
+        self, kind: str, name: str, label: str, on: Callable[[Any], None] | None, **details: Any
+    ) -> None:
         self.controls.append({"kind": kind, "name": name, "label": label, **details})
         self.handlers[name] = on or (lambda text: self.visit.update(**{name: read_setting(name, text)}))
 
@@ -77,30 +89,47 @@ class Scene:
         return value
 
     def C(self, default: float = 1.0, on: Callable[[str], None] | None = None) -> float:
-        return self.slider("C", "C", C_RANGE, self.visit.settings.C or default, hint="price of a mistake", on=on)
+        return self.slider(
+            "C", "C", C_RANGE, self.visit.settings.C or default, hint="price of a mistake", on=on
+        )
 
     def sigma(self, default: float = 0.5) -> float:
-        return self.slider("sigma", "σ", SIGMA_RANGE, self.visit.settings.sigma or default, hint="width of a bump")
+        return self.slider(
+            "sigma", "σ", SIGMA_RANGE, self.visit.settings.sigma or default, hint="width of a bump"
+        )
 
     def choice(
-        self, name: str, label: str, options: Mapping[str, str], value: str, on: Callable[[str], None] | None = None, menu: bool = False
+        self,
+        name: str,
+        label: str,
+        options: Mapping[str, str],
+        value: str,
+        on: Callable[[str], None] | None = None,
+        menu: bool = False,
     ) -> str:
-        self._control("menu" if menu else "choice", name, label, on, options=list(options.items()), value=value)
+        self._control(
+            "menu" if menu else "choice", name, label, on, options=list(options.items()), value=value
+        )
         return value
 
     def chips(self, name: str, label: str, options: Mapping[str, str]) -> None:
         value = write_setting(name, getattr(self.visit.settings, name))
         self._control("chips", name, label, None, options=list(options.items()), value=value)
 
-    def switch(self, name: str, label: str) -> bool:
-        self._control("switch", name, label, None, value=(value := getattr(self.visit.settings, name)))
+    def switch(
+        self, name: str, label: str, value: bool | None = None, on: Callable[[str], None] | None = None
+    ) -> bool:
+        value = getattr(self.visit.settings, name) if value is None else value
+        self._control("switch", name, label, on, value=value)
         return value
 
     def text(self, name: str, label: str, value: str) -> str:
         self._control("text", name, label, None, value=value)
         return value
 
-    def button(self, label: str, action: Callable[[], object], enabled: bool = True, primary: bool = False) -> None:
+    def button(
+        self, label: str, action: Callable[[], object], enabled: bool = True, primary: bool = False
+    ) -> None:
         def press(_: object) -> None:
             action()
 

@@ -65,7 +65,9 @@ def _several(part: Codec, fewest: int, most: int) -> Codec:
         pieces = text.split("~") if text else []
         return tuple(map(part.read, _require(pieces, fewest <= len(pieces) <= most)))
 
-    return Codec(f"{fewest} to {most} values joined by ~", read, lambda values: "~".join(map(part.write, values)))
+    return Codec(
+        f"{fewest} to {most} values joined by ~", read, lambda values: "~".join(map(part.write, values))
+    )
 
 
 _POSITIVE = _number(SMALLEST_SETTING, LARGEST_SETTING)
@@ -116,7 +118,9 @@ class Settings:
     line: tuple[Place, ...] | None = _setting(_several(_PLACE, 2, 2), about_rows=True)
     far: Place | None = _setting(_PLACE, about_rows=True)
     landmarks: tuple[Place, ...] | None = _setting(_several(_PLACE, 1, MOST_LANDMARKS), about_rows=True)
-    theta: tuple[float, ...] | None = _setting(_several(_number(-1e6, 1e6), 2, MOST_LANDMARKS + 1), about_rows=True)
+    theta: tuple[float, ...] | None = _setting(
+        _several(_number(-1e6, 1e6), 2, MOST_LANDMARKS + 1), about_rows=True
+    )
     probe: Place | None = _setting(_PLACE, about_rows=True)
     row: int | None = _setting(_whole(1, 10**6), about_rows=True)
     other_row: int | None = _setting(_whole(1, 10**6), about_rows=True)
@@ -168,4 +172,6 @@ def from_query(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
 def to_query(settings: Settings) -> dict[str, str]:
     private = ABOUT_ROWS if settings.data == UPLOAD else {}
     chosen = {name: getattr(settings, name) for name in _FIELDS if name not in private}
-    return {name: write_setting(name, value) for name, value in chosen.items() if value != _FIELDS[name].default}
+    return {
+        name: write_setting(name, value) for name, value in chosen.items() if value != _FIELDS[name].default
+    }

@@ -21,7 +21,10 @@ def share_dialog(visit: Visit, page: str) -> None:
     st.html(f'<img class="svm-qr" alt="QR code of the link" src="{code}">')
     st.code(link, None, wrap_lines=True)
     if visit.source == UPLOAD:
-        say("This link holds your settings only. Whoever opens it sees a sample in place of your file.", "notice")
+        say(
+            "This link holds your settings only. Whoever opens it sees a sample in place of your file.",
+            "notice",
+        )
     if not whole:
         say("The edited points or typed strings are too long for a link, and are left out.", "notice")
     if not reachable:

@@ -29,7 +29,12 @@ def sidebar(visit: Visit, needs_two_classes: bool) -> None:
     if visit.source == UPLOAD and visit.upload and visit.draft is visit.upload:
         label_menu(visit, visit.upload, "Label")
         st.page_link(script_of("data"), label="See how it was read", icon=":material/table:")
-    uploader("Upload your own table", "upload", visit.receive, help="CSV, TSV, text or Excel. It is kept in memory, for you alone.")
+    uploader(
+        "Upload your own table",
+        "upload",
+        visit.receive,
+        help="CSV, TSV, text or Excel. It is kept in memory, for you alone.",
+    )
     _view_controls(visit, needs_two_classes)
 
 
@@ -40,7 +45,9 @@ def _shape_controls(visit: Visit) -> None:
     bound(st.select_slider, "Rows", rows, lambda count: visit.change_rows(rows=count), options=sizes)
     limits = {"min_value": 0.0, "max_value": 1.5, "step": 0.01}
     bound(st.slider, "Noise", float(noise), lambda level: visit.change_rows(noise=round(level, 2)), **limits)
-    st.button("Draw new rows", on_click=lambda: visit.change_rows(seed=settings.seed + 1), icon=":material/casino:")
+    st.button(
+        "Draw new rows", on_click=lambda: visit.change_rows(seed=settings.seed + 1), icon=":material/casino:"
+    )
 
 
 def label_menu(visit: Visit, upload: Upload, title: str) -> None:
@@ -74,7 +81,12 @@ def _view_controls(visit: Visit, needs_two_classes: bool) -> None:
     if needs_two_classes and len(data.classes) > 2:
         classes, (negative, positive) = dict(enumerate(data.classes.tolist())), visit.two_classes
         others = {REST: "All the rest"} | {code: name for code, name in classes.items() if code != positive}
-        menu("Class", classes, positive, lambda code: visit.update(classes=(positive if code == negative else negative, code)))
+        menu(
+            "Class",
+            classes,
+            positive,
+            lambda code: visit.update(classes=(positive if code == negative else negative, code)),
+        )
         menu("Against", others, negative, lambda code: visit.update(classes=(code, positive)))
 
 
@@ -89,5 +101,7 @@ def draft_problem(visit: Visit) -> None:
         if isinstance(problem, ContinuousLabelError):
             at = st.number_input("Threshold", value=float(problem.threshold), format="%g")
             split = {"label": problem.column, "threshold": at}
-            st.button("Split at the threshold", type="primary", on_click=lambda: visit.adopt(draft.rebuilt(**split)))
+            st.button(
+                "Split at the threshold", type="primary", on_click=lambda: visit.adopt(draft.rebuilt(**split))
+            )
         st.button("Dismiss", on_click=lambda: setattr(visit, "draft", visit.upload))

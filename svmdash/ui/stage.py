@@ -36,7 +36,9 @@ export default function (component) {
 @cache
 def _folders() -> dict[str, tuple[str, Path]]:
     """Each is named for its contents, so that no browser keeps an outdated copy."""
-    digest = blake2b(b"".join(path.read_bytes() for path in sorted(_WEB.iterdir())), digest_size=5).hexdigest()
+    digest = blake2b(
+        b"".join(path.read_bytes() for path in sorted(_WEB.iterdir())), digest_size=5
+    ).hexdigest()
     bundled = Path(plotly.__file__).with_name("package_data")
     return {"web": (f"web_{digest}", _WEB), "plotly": (f"plotly_{plotly.__version__}", bundled)}
 
@@ -54,8 +56,9 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     if batch and batch["id"] != st.session_state.get("handled_batch"):
         st.session_state.handled_batch = batch["id"]
         complaint = _apply(batch["events"], st.session_state.get("handlers", {}))
-        if not batch["moving"]:
-            address.write(visit)
+        visit.moving = batch["moving"]
+    if visit.frame_is_stale or visit.notices:
+        st.rerun()
 
     scene, progress, problem = Scene(visit), None, ""
     try:
@@ -73,9 +76,14 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     shown |= {"readouts": list(scene.readouts.items()), "progress": progress, "problem": problem or complaint}
     context = {"answers": batch.get("id"), "present": visit.settings.present, "dark": DARK}
     data = json.dumps(shown | context | served | {"pages": "|".join(address.PAGES)}, ensure_ascii=False)
+    with st.container():
+        for element in scene.above:
+            element()
     mount(key=key, data=data, on_batch_change=lambda: None)
     for element in scene.below:
         element()
+    if not visit.moving:
+        address.write(visit)
 
 
 def _apply(events: list[dict[str, Any]], handlers: dict[str, Callable[[Any], None]]) -> str:

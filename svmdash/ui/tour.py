@@ -39,7 +39,9 @@ def read_steps() -> list[Step]:
         raise InputError(f"tour.toml cannot be read: {error}.") from error
     for step in steps:
         if step.page not in PAGES or step.answer not in step.options:
-            raise InputError(f"In tour.toml, “{step.title}” has an unknown page, or an answer that is no option.")
+            raise InputError(
+                f"In tour.toml, “{step.title}” has an unknown page, or an answer that is no option."
+            )
     return steps
 
 
@@ -74,7 +76,9 @@ def arrive_on_tour(visit: Visit, page: str) -> None:
         return
     if st.session_state.get("tour_begun") or visit.settings.data is None:
         visit.change_rows()
-        visit.settings = Settings(**_settings_in(found[0].setup) | {"tour": number, "present": visit.settings.present})
+        visit.settings = Settings(
+            **_settings_in(found[0].setup) | {"tour": number, "present": visit.settings.present}
+        )
     st.session_state.update(tour_step=number, tour_explained=False, tour_guess=None)
     if found[0].page != page:
         st.switch_page(script_of(found[0].page))
@@ -112,5 +116,15 @@ def tour_card(visit: Visit, page: str) -> None:
             st.space("stretch")
             st.button("Back", type="tertiary", disabled=number == 1, on_click=go_to, args=(visit, number - 1))
             if number < count:
-                st.button("Next", type="primary" if explained else "tertiary", on_click=go_to, args=(visit, number + 1))
-            st.button("Leave the tour" if number < count else "Finish", type="tertiary", on_click=go_to, args=(visit, None))
+                st.button(
+                    "Next",
+                    type="primary" if explained else "tertiary",
+                    on_click=go_to,
+                    args=(visit, number + 1),
+                )
+            st.button(
+                "Leave the tour" if number < count else "Finish",
+                type="tertiary",
+                on_click=go_to,
+                args=(visit, None),
+            )

@@ -2,6 +2,7 @@
 
 import threading
 import uuid
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -27,7 +28,19 @@ Result = TypeVar("Result")
 
 _GRACE_SECONDS = 120
 """As long as Streamlit lets a dropped connection come back to its session."""
-_TUNED = ("C", "sigma", "degree", "k", "kernel", "metric", "scaling", "weights", "C_range", "sigma_range", "shuffled")
+_TUNED = (
+    "C",
+    "sigma",
+    "degree",
+    "k",
+    "kernel",
+    "metric",
+    "scaling",
+    "weights",
+    "C_range",
+    "sigma_range",
+    "shuffled",
+)
 _visits: WeakSet["Visit"] = WeakSet()
 
 
@@ -42,6 +55,14 @@ class Visit:
         """The hand-edited points before each edit, for undo."""
         self.scratch: dict[Hashable, Any] = {}
         """What views remember about the current data and keep out of links."""
+        self.files: dict[str, Any] = {}
+        """A test file, and rows to predict."""
+        self.looks: Counter[str] = Counter()
+        """At each test part."""
+        self.moving = False
+        """Whether a drag is under way."""
+        self.frame_is_stale = False
+        """Whether the stage has changed something that the sidebar or the messages show."""
         self.upload: Upload | None = None
         """The latest that could be read."""
         self.draft: Upload | None = None
@@ -64,6 +85,7 @@ class Visit:
         alike = name in SHAPES and self.source in SHAPES
         fresh = {} if alike else {each: getattr(Settings, each) for each in _TUNED}
         self.change_rows(data=name, rows=None, noise=None, **fresh)
+        self.files = {}
 
     def receive(self, name: str, content: bytes) -> None:
         others = [visit for visit in list(_visits) if visit is not self]
@@ -79,10 +101,14 @@ class Visit:
 
     def adopt(self, draft: Upload) -> None:
         """Bad input loses nothing: until the draft can be read, the data in use stays."""
-        self.draft = draft
+        self.draft, self.frame_is_stale = draft, True
         if draft.data is None:
             return
-        is_new = self.upload is None or self.upload.content is not draft.content or self.upload.label != draft.label
+        is_new = (
+            self.upload is None
+            or self.upload.content is not draft.content
+            or self.upload.label != draft.label
+        )
         self.upload = draft
         store.forget(self.id)
         if is_new or self.source != UPLOAD:
@@ -103,7 +129,7 @@ class Visit:
     def leave(self) -> None:
         self.errands.drop_all()
         store.forget(self.id)
-        if self.draft:
+        if self.draft or self.files:
             self._farewell = threading.Timer(_GRACE_SECONDS, self._discard)
             self._farewell.daemon = True
             self._farewell.start()
@@ -111,21 +137,23 @@ class Visit:
     def _discard(self) -> None:
         self.arrive()
         self.upload = self.draft = None
-        self.scratch = {}
+        self.scratch, self.files = {}, {}
 
-    def _key(self, what: Hashable) -> Key:
-        return Key(self.id if self.source == UPLOAD or self.settings.points else None, what)
+    def _key(self, what: Hashable, private: bool) -> Key:
+        return Key(self.id if private or self.source == UPLOAD or self.settings.points else None, what)
 
-    def cached(self, what: Hashable, work: Callable[[], Result]) -> Result:
+    def cached(self, what: Hashable, work: Callable[[], Result], private: bool = False) -> Result:
         """For work that is too quick to need a progress bar."""
-        if (result := store.recall(self._key(what))) is store.MISSING:
-            store.keep(self._key(what), result := work())
+        if (result := store.recall(self._key(what, private))) is store.MISSING:
+            store.keep(self._key(what, private), result := work())
         return result
 
-    def need(self, what: Hashable, activity: str, work: Callable[[Watch], Result]) -> Result:
+    def need(
+        self, what: Hashable, activity: str, work: Callable[[Watch], Result], private: bool = False
+    ) -> Result:
         """The result, or else `Pending` while a job works on it."""
         self.need_solver()
-        return self.errands.result(self._key(what), activity, work)
+        return self.errands.result(self._key(what, private), activity, work)
 
     def need_solver(self) -> None:
         if not solver_ready.wait(0.15):
@@ -147,7 +175,9 @@ class Visit:
     @property
     def plane(self) -> Plane:
         data, x, y = self.original, self.settings.x, self.settings.y
-        return self.cached(("plane", data.digest, x, y), lambda: plane_of(data, x, y)).edited(self.settings.points)
+        return self.cached(("plane", data.digest, x, y), lambda: plane_of(data, x, y)).edited(
+            self.settings.points
+        )
 
     @property
     def data(self) -> Dataset:

@@ -4,10 +4,17 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
+from svmdash.data.names import unique_names
 
-def bound(widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any) -> None:
+_MOST_SHOWN_COLUMNS = 60
+
+
+def bound(
+    widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any
+) -> None:
     key = options.pop("key", f"bound-{label}")
     st.session_state[key] = value
 
@@ -17,10 +24,20 @@ def bound(widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any]
     widget(label, key=key, on_change=changed, **options)
 
 
-def menu(label: str, names: Mapping[Any, object], value: Any, on: Callable[[Any], object], **options: Any) -> None:
+def menu(
+    label: str, names: Mapping[Any, object], value: Any, on: Callable[[Any], object], **options: Any
+) -> None:
     """Options are shown literally, so they may be users' text."""
     shown = value if value in names else None
-    bound(st.selectbox, label, shown, on, options=list(names), format_func=lambda each: str(names[each]), **options)
+    bound(
+        st.selectbox,
+        label,
+        shown,
+        on,
+        options=list(names),
+        format_func=lambda each: str(names[each]),
+        **options,
+    )
 
 
 def say(text: str, tone: str = "note") -> None:
@@ -32,3 +49,10 @@ def say(text: str, tone: str = "note") -> None:
 def download(label: str, name: str, content: Callable[[], bytes] | bytes, **options: Any) -> None:
     mime = "application/zip" if name.endswith(".zip") else "text/csv"
     st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", **options)
+
+
+def show_table(frame: pd.DataFrame, rows: int = 100) -> None:
+    shown = frame.iloc[:rows, :_MOST_SHOWN_COLUMNS]
+    st.dataframe(
+        shown.set_axis(unique_names(map(str, shown.columns)), axis=1), hide_index=True, placeholder=""
+    )

@@ -1,0 +1,5 @@
+from svmdash.ui.page import View, show_page
+from svmdash.ui.views import home
+
+show_page([View("play", "Play", home.playground)], home.welcome)
+home.ways_in()

@@ -1,0 +1,83 @@
+"""The less common settings of a sweep."""
+
+from functools import partial
+
+import streamlit as st
+
+from svmdash.errors import InputError
+from svmdash.ui.settings import UPLOAD, read_setting
+from svmdash.ui.visit import Visit
+from svmdash.ui.widgets import bound, menu
+
+_SCALINGS = {"auto": "To suit the kernel", "standard": "Standard", "minmax": "Min-max", "none": "None"}
+_WEIGHTS = {"auto": "Balanced if needed", "balanced": "Balanced", "none": "None"}
+
+
+def _set_range(visit: Visit, name: str, text: str) -> None:
+    ends = "_".join(text.replace("to", " ").replace(", ", " ").split())
+    try:
+        visit.update(**{name: read_setting(name, ends) if ends else None})
+    except InputError:
+        visit.notices.append(
+            "A range is two numbers greater than 0, the smaller first, such as 0.01 to 1000."
+        )
+
+
+def grid_settings(visit: Visit) -> None:
+    settings = visit.settings
+    panel = st.expander("Grid settings", icon=":material/tune:", key="grid-settings", on_change="rerun")
+    if not panel.open:
+        return
+    first, second, third = panel.columns(3)
+    with first:
+        for name, label in (("C_range", "Range of C"), ("sigma_range", "Range of σ")):
+            text = "{:g} to {:g}".format(*ends) if (ends := getattr(settings, name)) else ""
+            bound(
+                st.text_input,
+                label,
+                text,
+                partial(_set_range, visit, name),
+                placeholder="automatic, or 0.1 to 100",
+            )
+        bound(
+            st.toggle,
+            "Shuffle the labels",
+            settings.shuffled,
+            lambda on: visit.update(shuffled=on),
+            help="What luck alone looks like.",
+        )
+    with second:
+        bound(
+            st.slider,
+            "Values on each axis",
+            settings.size,
+            lambda size: visit.update(size=size),
+            min_value=3,
+            max_value=21,
+        )
+        bound(
+            st.slider,
+            "Folds",
+            settings.folds,
+            lambda folds: visit.update(folds=folds),
+            min_value=2,
+            max_value=10,
+        )
+    with third:
+        menu(
+            "Scaling",
+            _SCALINGS,
+            settings.scaling,
+            lambda name: visit.update(scaling=name, sigma=None, sigma_range=None),
+        )
+        menu("Class weights", _WEIGHTS, settings.weights, lambda name: visit.update(weights=name))
+        if visit.source == UPLOAD and (upload := visit.upload) and upload.data is not None:
+            names = {"": "No groups"} | {name: name for name in upload.data.kinds}
+            hint = "Rows that share a patient or a site stay on one side of every split."
+            menu(
+                "Keep together",
+                names,
+                upload.data.group or "",
+                lambda name: visit.adopt(upload.rebuilt(group=name or None)),
+                help=hint,
+            )

@@ -1,0 +1,54 @@
+"""The live chart that the app opens on."""
+
+import streamlit as st
+
+from svmdash.figures.plane import boundary_figure
+from svmdash.studies.boundary import PlaneFits
+from svmdash.svm.kernels import GAUSSIAN
+from svmdash.ui.address import PAGES, QUESTIONS
+from svmdash.ui.router import script_of
+from svmdash.ui.scene import Scene, bold
+from svmdash.ui.tour import go_to
+from svmdash.ui.visit import Visit
+from svmdash.ui.widgets import say
+
+
+def playground(visit: Visit, scene: Scene) -> None:
+    C, sigma, plane = scene.C(), scene.sigma(), visit.plane
+    visit.need_solver()
+    fit = PlaneFits(plane, GAUSSIAN, sigma).fit(C)
+    errors, support = int((fit.predicted != plane.codes).sum()), int((fit.alpha > 0).sum())
+    scene.chart(
+        "boundary",
+        boundary_figure(plane, fit),
+        "The rows, and a Gaussian SVM's boundary between their classes.",
+    )
+    scene.readouts = {"Support vectors": f"{support:,}", "Errors": f"{errors:,}"}
+    scene.caption = (
+        f"The {bold(f'{support:,} outlined rows')} hold this boundary up, and it gets {errors:,} of {len(plane):,} "
+        "wrong. Drag σ down to see it memorise the rows, or C down to see it give up."
+    )
+    scene.plane_note(plane)
+
+
+def welcome(visit: Visit) -> None:
+    say(
+        "An SVM splits classes with the widest margin that it can afford. Here you see how by moving things, then tune "
+        "one on your own table and take it away.",
+        "lead",
+    )
+    with st.container(horizontal=True):
+        st.button(
+            "Learn: take the tour", type="primary", icon=":material/school:", on_click=go_to, args=(visit, 1)
+        )
+        if st.button("Bring your data", icon=":material/upload_file:"):
+            st.switch_page(script_of("data"))
+
+
+def ways_in() -> None:
+    st.space("small")
+    with st.container(horizontal=True, key="ways-in"):
+        for page, question in list(QUESTIONS.items())[1:]:
+            with st.container(border=True, width=320, gap=None):
+                st.page_link(script_of(page), label=f"**{PAGES[page]}**")
+                say(question)
