@@ -67,8 +67,8 @@ def terms_figure(path: list[Line], current: Line) -> Figure:
         ]
     # One term is usually hundreds of times the other, and either can be zero.
     heights = np.concatenate([trace["y"] for trace in traces])
-    top = float(np.log10(max(heights.max(), 1)))
-    yaxis = log_axis("", np.array([0.01, 10**top]), range=[-2, top + 0.2])
+    ends = np.array([max(heights.min(), 0.01) / 1.5, max(heights.max(), 1) * 1.5])
+    yaxis = log_axis("", ends, range=np.log10(ends).tolist())
     return figure(traces, log_axis("C", Cs), yaxis, shapes=[upright(current.C)])
 
 

@@ -71,47 +71,53 @@ def _hover(grid: Grid, part: int, cell: Cell, finished: bool) -> str:
     return f"{grid.name_of(cell)}{gamma}<br>{score}{'' if finished else '<br>unfinished'}"
 
 
+def _cells_figure(
+    grid: Grid, scores: np.ndarray, span: tuple[float, float], look: Trace, marks: list[Trace]
+) -> Figure:
+    """Cells still to come are blank."""
+    (xs, ys), ticks = cell_edges(grid), np.linspace(*span, 5).tolist()
+    labels = [f"{tick:.2f}" for tick in ticks]
+    labels[0] = "≤" * bool((scores < span[0]).any()) + labels[0]
+    bar = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "tickvals": ticks, "ticktext": labels}
+    cells = {
+        **{"type": "heatmap", "x": xs.tolist(), "y": ys.tolist(), "zmin": span[0], "zmax": span[1]},
+        "z": [[None if np.isnan(score) else score for score in row] for row in scores.tolist()],
+        "colorbar": bar | {"tickfont": {"size": 11, "color": SOFT_INK}},
+        "hoverongaps": False,
+    }
+    x_range = (np.log10(xs) if grid.recipe.kernel.axis is SIGMA else xs)[[0, -1]].tolist()
+    xaxis = value_axis(grid, range=x_range, showgrid=False)
+    yaxis = log_axis("C", grid.Cs, range=np.log10(ys[[0, -1]]).tolist(), showgrid=False)
+    return figure([cells | look, *marks], xaxis, yaxis, showlegend=True)
+
+
 def heatmap_figure(
     grid: Grid, part: int, choose: bool = True, span: tuple[float, float] | None = None
 ) -> Figure:
-    """With `choose`, the best cell and those tied with it are marked. Cells still to come are blank."""
-    (xs, ys), finished = cell_edges(grid), grid.finished.to_numpy()
-    scores, centres = grid.means[part], np.nan_to_num(grid.values)
-    low, high = span or colour_span(grid.means[part])
-    cells = {
-        **{"type": "heatmap", "name": ("training", "validation")[part], "x": xs.tolist(), "y": ys.tolist()},
-        "z": np.where(np.isnan(scores), None, scores).tolist(),  # type: ignore[call-overload]
-        **{"zmin": low, "zmax": high, "colorscale": "Viridis", "hoverongaps": False},
-        "colorbar": {
-            "thickness": 9,
-            "outlinewidth": 0,
-            "xpad": 4,
-            "ypad": 0,
-            "tickfont": {"size": 11, "color": SOFT_INK},
-        },
-        "text": [
-            [_hover(grid, part, (r, c), finished[r, c]) for c in range(len(centres))]
-            for r in range(len(grid.Cs))
-        ],
-        "hovertemplate": "%{text}<extra></extra>",
-    }
-    traces: list[Trace] = [cells]
+    """With `choose`, the best cell and those tied with it are marked."""
+    finished, centres, marks = grid.finished.to_numpy(), np.nan_to_num(grid.values), []
     if not finished.all():
         rows, columns = np.nonzero(~finished)
         cross = {"symbol": "x", "color": "white", "size": 9, "line": {"color": "black", "width": 1}}
-        traces.append(dots(centres[columns], grid.Cs[rows], cross, **named("unfinished")))
+        marks.append(dots(centres[columns], grid.Cs[rows], cross, **named("unfinished")))
     if choose and finished.any():
         row, column = grid.best_cell
         star = {"symbol": "star", "color": "white", "size": 15, "line": {"color": "black", "width": 1.2}}
-        traces.append(dots([float(centres[column])], [float(grid.Cs[row])], star, **named("best")))
-        traces.append(line(*_outline(grid.tied, xs, ys), "#e0245e", 2, **named("tied with the top")))
-    is_log = grid.recipe.kernel.axis is SIGMA
-    x_range, y_range = (np.log10(xs) if is_log else xs)[[0, -1]].tolist(), np.log10(ys[[0, -1]]).tolist()
-    xaxis, yaxis = (
-        value_axis(grid, range=x_range, showgrid=False),
-        log_axis("C", grid.Cs, range=y_range, showgrid=False),
-    )
-    return figure(traces, xaxis, yaxis, showlegend=True)
+        marks.append(dots([float(centres[column])], [float(grid.Cs[row])], star, **named("best")))
+        marks.append(
+            line(*_outline(grid.tied, *cell_edges(grid)), "#e0245e", 2, **named("tied with the top"))
+        )
+    hovers = [
+        [_hover(grid, part, (r, c), done) for c, done in enumerate(row)] for r, row in enumerate(finished)
+    ]
+    look = {"colorscale": "Viridis", "text": hovers, "hovertemplate": "%{text}<extra></extra>"}
+    return _cells_figure(grid, grid.means[part], span or colour_span(grid.means[part]), look, marks)
+
+
+def gap_figure(grid: Grid) -> Figure:
+    gaps = grid.means[TRAINING] - grid.means[VALIDATION]
+    look = {"colorscale": [[0, "#f1eefc"], [1, "#4a35a8"]], "hovertemplate": "%{z:.3f}<extra></extra>"}
+    return _cells_figure(grid, gaps, (0, max(float(np.nanmax(gaps)), 0.05)), look, [])
 
 
 def colour_span(scores: np.ndarray) -> tuple[float, float]:

@@ -19,9 +19,9 @@ from svmdash.figures.theme import (
     colour_of,
     dots,
     figure,
+    line,
     named,
     shape_of,
-    upright,
 )
 from svmdash.studies.linear import Line
 from svmdash.studies.plane import Plane
@@ -145,17 +145,18 @@ def projection_figure(plane: Plane, hand: Line) -> Figure:
     """Each row's p along one axis, with the band where p·‖θ‖ is under 1."""
     p, spread = hand.z / hand.norm, np.random.default_rng(0).uniform(-0.3, 0.3, len(plane))
     traces = [
-        dots(p[own], code + spread[own], {"color": colour_of(code), "symbol": shape_of(code), "size": 6})
+        dots(
+            code + spread[own],
+            p[own],
+            {"color": colour_of(code), "symbol": shape_of(code), "size": 7},
+            **named("", "p = %{y:.2f}"),
+        )
         for code, own in enumerate((plane.codes == 0, plane.codes == 1))
     ]
     reach = 1.05 * float(np.abs(p).max())
-    edge = min(1 / hand.norm, reach)
-    margin = upright(0) | {"type": "rect", "x0": -edge, "x1": edge, "fillcolor": "rgba(128,136,156,0.15)"}
-    xaxis = axis("p, each row's projection onto θ; the band is ±1/‖θ‖", range=[-reach, reach])
+    edge, x = min(1 / hand.norm, reach), [-0.5, 1.5]
+    margin = area([*x, *x[::-1]], [-edge, -edge, edge, edge], "rgba(128,136,156,0.2)") | named("±1/‖θ‖")
+    yaxis = axis("p, each row's projection onto θ", range=[-reach, reach])
     return figure(
-        traces,
-        xaxis,
-        axis(visible=False),
-        shapes=[margin, upright(0)],
-        margin={"l": 48, "r": 8, "t": 4, "b": 40},
+        [margin, line(x, [0, 0], ACCENT, 3), *traces], axis(visible=False, range=x), yaxis, showlegend=True
     )

@@ -40,6 +40,7 @@ def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None
     page, visit = routed_page(), current_visit()
     icon = (_HERE / "styles" / "icon.svg").read_text("utf-8")
     st.set_page_config(f"{address.PAGES[page]} · svmdash", icon, "wide", 256)
+    st.logo((_HERE / "styles" / "logo.svg").read_text("utf-8"), size="medium", icon_image=icon)
     address.read(visit)
     arrive_on_tour(visit, page)
     if page == "home" and visit.upload is not st.session_state.get("welcomed_upload"):

@@ -138,7 +138,7 @@ class Scene:
     def chart(
         self,
         name: str,
-        figure: Figure | None,
+        figure: Figure | str | None,
         about: str,
         title: str = "",
         span: int = 12,
@@ -151,7 +151,7 @@ class Scene:
         Options: `marks` from `marks_at`; `drag` to let them be dragged; `linked` to light a mark in every chart
         at once; `frame`, a rectangle that the arrow keys move; `footer`, a line of text.
         """
-        text = None if figure is None else json.dumps(figure, default=_plain, separators=(",", ":"))
+        text = encoded(figure) if isinstance(figure, dict) else figure
         details = {"figure": text, "about": about, "title": title, "span": span, "size": size}
         self.charts.append({"name": name, **details, "gestures": on is not None, **options})
         if on is not None:
@@ -159,6 +159,11 @@ class Scene:
 
     def plane_note(self, plane: Plane) -> None:
         self.notes += [plane.note] * bool(plane.note)
+
+
+def encoded(figure: Figure) -> str:
+    """The browser redraws a chart only when this text changes."""
+    return json.dumps(figure, default=_plain, separators=(",", ":"))
 
 
 def marks_at(places: np.ndarray, ids: Sequence[int] | np.ndarray | None = None) -> str:

@@ -105,7 +105,7 @@ def tour_card(visit: Visit, page: str) -> None:
         else:
             text = f"{'Right.' if guess == step.answer else f'The answer is “{step.answer}”.'} {step.explain}"
         st.markdown(f"**{number} of {count} · {step.title}.** {text}")
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if page != step.page:
                 st.button("Return to it", type="primary", on_click=go_to, args=(visit, number))
             elif guess is None:

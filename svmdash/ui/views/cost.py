@@ -161,9 +161,11 @@ def convexity(visit: Visit, scene: Scene) -> None:
         "Descents differ by": spreads[0],
         "Networks differ by": spreads[1],
     }
+    low, high = number(ends.min()), number(ends.max())
+    standing = f"all stand at {low}" if low == high else f"stand between {low} and {high}"
     scene.caption = (
-        f"The SVM's objective is {bold('convex')}, as is logistic regression's: the descents stand between "
-        f"{number(ends.min())} and {number(ends.max())}. The network's is not: its losses end between "
+        f"The SVM's objective is {bold('convex')}, as is logistic regression's: the descents "
+        f"{standing}. The network's is not: its losses end between "
         f"{number(losses[0])} and {number(losses[-1])}."
     )
     scene.notes.insert(0, "θ₀ is set to its best value at each point of the surface.")

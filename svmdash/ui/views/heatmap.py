@@ -7,7 +7,7 @@ import numpy as np
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.export.csv import csv_bytes
-from svmdash.figures.grid import cell_edges, colour_span, heatmap_figure
+from svmdash.figures.grid import cell_edges, colour_span, gap_figure, heatmap_figure
 from svmdash.figures.plane import boundary_figure, plane_figure, row_traces
 from svmdash.studies.diagnosis import diagnose, edges_of_best, extended, learned_something, zoomed
 from svmdash.studies.gallery import cell_picture
@@ -15,7 +15,7 @@ from svmdash.studies.grid import TRAINING, VALIDATION, Cell, Grid
 from svmdash.studies.metrics import METRICS
 from svmdash.svm.kernels import KERNELS, SIGMA
 from svmdash.ui.jobs import Pending
-from svmdash.ui.scene import Gesture, Scene, bold
+from svmdash.ui.scene import Gesture, Scene, bold, encoded
 from svmdash.ui.views import tuning
 from svmdash.ui.views.grid_settings import grid_settings
 from svmdash.ui.visit import Visit
@@ -103,7 +103,14 @@ def heatmap(visit: Visit, scene: Scene) -> None:
     _range_buttons(visit, scene, grid, cell)
     figures = visit.cached(
         (key, grid.metric, "figures"),
-        lambda: [heatmap_figure(grid, part, part == VALIDATION) for part in (TRAINING, VALIDATION)],
+        lambda: [
+            encoded(each)
+            for each in (
+                heatmap_figure(grid, TRAINING, False),
+                heatmap_figure(grid, VALIDATION),
+                gap_figure(grid),
+            )
+        ],
     )
     title, options = _title(grid, VALIDATION), pickable(visit, grid, cell)
     scene.chart("validation", figures[VALIDATION], f"{title} for each cell.", title, 6, **options)
@@ -115,6 +122,9 @@ def heatmap(visit: Visit, scene: Scene) -> None:
     scene.chart("boundary", picture, "The selected cell's boundary.", grid.name_of(cell), 6)
     title = _title(grid, TRAINING)
     scene.chart("training", figures[TRAINING], f"{title} for each cell.", title, 6, "more", **options)
+    scene.chart(
+        "gap", figures[-1], "The gap in each cell.", "Training minus validation", 6, "more", **options
+    )
 
     scene.readouts = {
         "Validation": f"{grid.means[VALIDATION][cell]:.3f} ± {grid.spreads[VALIDATION][cell]:.3f}",

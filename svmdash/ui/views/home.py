@@ -33,8 +33,8 @@ def playground(visit: Visit, scene: Scene) -> None:
 
 def welcome(visit: Visit) -> None:
     say(
-        "An SVM splits classes with the widest margin that it can afford. Here you see how by moving things, then tune "
-        "one on your own table and take it away.",
+        "An SVM splits classes with the widest margin that it can afford. See how by moving things, "
+        "then tune one on your own table.",
         "lead",
     )
     with st.container(horizontal=True):

@@ -154,7 +154,7 @@ def every_row(visit: Visit, scene: Scene) -> None:
 
 def gram_matrix(visit: Visit, scene: Scene) -> None:
     plane, sigma = visit.pair.at_most(_MOST_GRAM_ROWS), scene.sigma()
-    m = len(plane)
+    plane, m = plane.take(np.argsort(plane.points[:, 0])), len(plane)
     row = int(scene.slider("row", "Row", (1, m), min(visit.settings.row or m // 4 + 1, m), 1, whole=True)) - 1
     visit.need_solver()
     gram = similarities(plane.points, sigma, plane.points)

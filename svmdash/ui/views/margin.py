@@ -34,7 +34,7 @@ def _editable(visit: Visit, plane: Plane) -> dict:
 
 
 def geometry(visit: Visit, scene: Scene) -> None:
-    C = scene.C()
+    C = scene.C(3)
     editing_controls(visit, scene)
     plane, whole = visit.pair, visit.plane
     scene.below.append(
@@ -112,10 +112,8 @@ def beat_the_solver(visit: Visit, scene: Scene) -> None:
         hand_figure(plane, hand, ends, best if reveal else None),
         "Your line, with a handle at each end.",
     )
-    scene.chart("hand", figure, about, size="short", on=move, marks=marks_at(plane.in_units(ends)), drag=True)
-    scene.chart(
-        "projections", projection_figure(plane, hand), "Each row's projection onto your θ.", size="strip"
-    )
+    scene.chart("hand", figure, about, span=9, on=move, marks=marks_at(plane.in_units(ends)), drag=True)
+    scene.chart("projections", projection_figure(plane, hand), "Each row's projection onto your θ.", span=3)
     excess, nearest = hand.objective / best.objective - 1, float((hand.signs * hand.z).min() / hand.norm)
     scene.readouts = {
         "Smallest p": number(nearest),

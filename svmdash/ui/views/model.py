@@ -40,7 +40,7 @@ def which(visit: Visit, scene: Scene) -> None:
     )
     first, close = entries[0], entries[0].spread / len(grid.folds) ** 0.5
     level = [entry.name for entry in entries[1:] if entry.score >= first.score - close]
-    rivals = f", within a standard error of {len(level)} more" if level else ""
+    rivals = f"; within a standard error of it: {', '.join(level)}" if level else ""
     scene.caption += f" In the race, {bold(first.name)} leads with {first.score:.3f}{rivals}."
     scene.notes += grid.notes
 

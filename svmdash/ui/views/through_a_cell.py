@@ -126,6 +126,9 @@ def resamples(visit: Visit, scene: Scene) -> None:
         + f" At most {resampling.MOST_ROWS:,} rows are used."
         * (len(train) > resampling.MOST_ROWS)
     )
+    scene.notes += ["The noise floor is the least error on endless rows; a sample can be luckier."] * (
+        floor is not None
+    )
     scene.plane_note(plane)
 
     own = grid.recipe.kernel.axis

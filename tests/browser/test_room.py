@@ -1,0 +1,139 @@
+"""The tour, shared links, phones, accessibility and hosting."""
+
+import shutil
+import sys
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from svmdash.ui.tour import read_steps
+from tests.browser.driver import ROOT, as_number, serving
+from tests.browser.views import PATHS
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def test_every_claim_of_the_tour(visitor):
+    steps = read_steps()
+    visitor.open("/").press("Learn: take the tour")
+    for number, step in enumerate(steps, 1):
+        assert f"{number} of {len(steps)} · {step.title}" in visitor.text
+        assert f"/{step.page}?" in visitor.page.url
+        before = visitor.press(step.answer).readouts
+        after = visitor.press("Show me why").readouts
+        assert "Right." in visitor.text
+        assert step.claims
+        assert after != before
+        for label, claim in step.claims.items():
+            change = as_number(after[label]) - as_number(before[label])
+            holds = {"rises": change > 0, "falls": change < 0, "stays": change == 0}
+            assert holds.get(claim, after[label] == claim), (step.title, label, before[label], after[label])
+        visitor.press("Next" if number < len(steps) else "Finish")
+    assert "tour" not in visitor.query
+    assert f"7 of {len(steps)}" in visitor.open("/?tour=7").text
+    assert visitor.query["data"] == "rings"
+
+
+def test_shared_links_give_the_same_numbers_on_a_fresh_server(visitor, new_visitor):
+    visitor.open("/margin?data=moons&rows=120&seed=3").type("C", 7).click("margin", -2.5, 1)
+    shared = {}
+    for title, change in {
+        "Kernels": lambda: visitor.click("landmarks", 1.5, 1.5).type("σ", 0.8).press("Learn θ"),
+        "Home": lambda: None,
+        "Cost": lambda: visitor.tab("Against logistic").type("Copies", 120),
+        "Margin": lambda: visitor.tab("Beat the solver").keys("hand", "n", "Shift+ArrowUp"),
+        "Bias and variance": lambda: visitor.keys("validation", "ArrowLeft"),
+        "Data": lambda: visitor.tab("Columns"),
+        "Model": lambda: visitor.tab("Take it away"),
+    }.items():
+        visitor.go(title)
+        change()
+        seen = (visitor.readouts, visitor.caption)
+        link = visitor.press("Share").page.locator("code").inner_text()
+        assert visitor.page.get_by_alt_text("QR code").evaluate("image => image.naturalWidth") > 0
+        shared[link.removeprefix(visitor.root)] = seen
+        visitor.press("Close")
+    assert len(shared) == 7
+    with serving() as fresh:
+        for path, seen in shared.items():
+            other = new_visitor(fresh.url).open(path)
+            assert (other.readouts, other.caption) == seen, path
+            other.page.close()
+
+
+def test_a_broken_link_falls_back_with_a_note(visitor):
+    expected = visitor.open("/margin").readouts
+    assert visitor.open("/margin?C=-1&data=nope&points=1_2&rows=1e9&tour=99&view=x").readouts == expected
+    assert visitor.page.locator(".svm-notice").count() == 5
+
+
+def test_back_restores_the_settings(visitor):
+    before = visitor.open("/margin?C=0.1").readouts
+    assert visitor.type("C", 100).readouts != before
+    visitor.page.go_back()
+    assert visitor.settle().readouts == before
+
+
+def test_presenter_mode(visitor):
+    size = "plot => plot._fullLayout.font.size"
+    usual = visitor.open("/margin").plot("margin").evaluate(size)
+    assert visitor.press("Present").plot("margin").evaluate(size) > 1.3 * usual
+    assert not visitor.page.get_by_test_id("stSidebar").is_visible()
+    assert visitor.press("Exit").page.get_by_test_id("stSidebar").is_visible()
+
+
+def test_a_finger_drags_a_point(new_visitor):
+    phone = new_visitor(**PHONE).open("/margin?data=separable&points=60_-1.5_1.5_1")
+    before, touch = phone.readouts, phone.context.new_cdp_session(phone.page)
+    for kind, place in (("Start", (-1.5, 1.5)), ("Move", (-1.4, 0)), ("Move", (-1.5, -1.4)), ("End", None)):
+        fingers = [dict(zip("xy", phone.pixels("margin", *place), strict=True))] if place else []
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    assert list(map(float, phone.settle().query["points"].split("_"))) == pytest.approx(
+        [60, -1.5, -1.4, 1], abs=0.03
+    )
+    assert phone.number("Errors") == as_number(before["Errors"]) + 1
+
+
+@pytest.mark.parametrize("options", [PHONE, {"color_scheme": "dark"}], ids=["phone", "dark"])
+def test_every_view_fits_and_is_accessible(new_visitor, options):
+    visitor, axe = new_visitor(**options), Axe()
+    overflow = "main => Math.max(main.scrollWidth - main.clientWidth, document.body.scrollWidth - innerWidth)"
+    for path in PATHS:
+        visitor.open(path)
+        assert not visitor.page.locator(".svm-problem:visible").count(), path
+        assert visitor.page.get_by_test_id("stMain").evaluate(overflow) <= 0, path
+        found = axe.run(visitor.page, context={"include": [['[class^="svm-"]']]}).response["violations"]
+        serious = [
+            (each["id"], each["nodes"][0]["html"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], path
+
+
+def test_a_deep_link_into_a_frame_under_a_prefix(new_visitor, tmp_path):
+    """As Community Cloud runs it: a copy of the files, `streamlit run`, and a cold server."""
+    for name in ("svmdash", "pages", ".streamlit"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "streamlit_app.py", tmp_path)
+    flags = [
+        "--server.port={port}",
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--server.baseUrlPath=~/+",
+    ]
+    with serving(
+        sys.executable, "-m", "streamlit", "run", "streamlit_app.py", *flags, folder=tmp_path
+    ) as hosted:
+        visitor = new_visitor(hosted.url)
+        frame = '<iframe src="/~/+/margin?data=outlier&C=0.1" width="1300" height="740"></iframe>'
+        visitor.page.route(
+            f"{hosted.url}/outer", lambda route: route.fulfill(body=frame, content_type="text/html")
+        )
+        visitor.page.goto(f"{hosted.url}/outer")
+        visitor.page = visitor.page.frames[1]
+        assert visitor.settle().number("Errors") == 1
+        assert visitor.go("Bias and variance").heatmap()
+        link = visitor.press("Share").page.locator("code").inner_text()
+        assert link == f"{hosted.url}/bias_variance?data=outlier&C=0.1"
+        assert "Traceback" not in hosted.log
