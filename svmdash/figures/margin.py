@@ -27,6 +27,8 @@ from svmdash.studies.linear import Line
 from svmdash.studies.plane import Plane
 
 _MOST_SEGMENTS = 400
+_NOWHERE = np.full((1, 2), np.nan)
+"""Keeps an empty trace in the legend, which would otherwise rewrap and move the plot under a dragging hand."""
 
 
 def level_ends(plane: Plane, theta: np.ndarray, intercept: float, level: float = 0) -> np.ndarray:
@@ -61,7 +63,8 @@ def side_traces(plane: Plane, fit: Line, margins: bool = True) -> list[Trace]:
 
 def _segments(plane: Plane, starts: np.ndarray, ends: np.ndarray, *style: Any, **more: Any) -> Trace:
     pieces = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1)
-    return curve_trace(plane, pieces[:: len(pieces) // _MOST_SEGMENTS + 1].reshape(-1, 2), *style, **more)
+    pieces = pieces[:: len(pieces) // _MOST_SEGMENTS + 1].reshape(-1, 2)
+    return curve_trace(plane, np.vstack([pieces, _NOWHERE]), *style, **more)
 
 
 def _support_traces(plane: Plane, fit: Line) -> list[Trace]:
@@ -73,13 +76,17 @@ def _support_traces(plane: Plane, fit: Line) -> list[Trace]:
     )
     return [
         dots(
-            *plane.in_units(plane.points[rows]).T,
-            {"size": sizes[rows], "color": colour, "symbol": symbol, "line": {"width": 1.8}},
+            *plane.in_units(plane.points[rows] if rows.any() else _NOWHERE).T,
+            {
+                "size": sizes[rows] if rows.any() else 12,
+                "color": colour,
+                "symbol": symbol,
+                "line": {"width": 1.8},
+            },
             customdata=np.column_stack([fit.alpha[rows], fit.slack[rows]]).round(4).tolist(),
             **named(name, name + "<br>α = %{customdata[0]:.3~g}, slack ξ = %{customdata[1]:.2f}"),
         )
         for name, rows, colour, symbol in kinds
-        if rows.any()
     ]
 
 

@@ -75,7 +75,7 @@ class Visitor:
     def __init__(self, browser, root, **options):
         self.root, self.errors, self.requests = root, [], []
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(15_000)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -99,7 +99,9 @@ class Visitor:
         return self.settle()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name).first.click()
+        self.page.locator("summary", has_text=name).or_(
+            self.page.get_by_role("button", name=name)
+        ).first.click()
         return self.settle()
 
     def choose(self, label, option):

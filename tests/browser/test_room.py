@@ -128,9 +128,9 @@ def test_a_deep_link_into_a_frame_under_a_prefix(new_visitor, tmp_path):
         visitor = new_visitor(hosted.url)
         frame = '<iframe src="/~/+/margin?data=outlier&C=0.1" width="1300" height="740"></iframe>'
         visitor.page.route(
-            f"{hosted.url}/outer", lambda route: route.fulfill(body=frame, content_type="text/html")
+            f"{hosted.url}/margin", lambda route: route.fulfill(body=frame, content_type="text/html")
         )
-        visitor.page.goto(f"{hosted.url}/outer")
+        visitor.page.goto(f"{hosted.url}/margin")
         visitor.page = visitor.page.frames[1]
         assert visitor.settle().number("Errors") == 1
         assert visitor.go("Bias and variance").heatmap()

@@ -54,7 +54,8 @@ def test_adding_dragging_undoing_and_downloading(visitor):
     moved = pd.read_csv(io.BytesIO(visitor.download("Download these points")))
     assert moved.iloc[-1].tolist() == pytest.approx([-2.4, -0.9, 1], abs=0.02)
     assert_shows_svc(visitor, moved.iloc[:, :2].to_numpy(), moved["y"], 10)
-    assert "before" in visitor.plot("margin").inner_text()
+    ghost_and_line = "plot => [plot.data.findIndex(trace => trace.name === 'before')].flatMap(i => plot.data.slice(i, i + 2))"
+    assert len({each["x"]["bdata"] for each in visitor.plot("margin").evaluate(ghost_and_line)}) == 2
     assert visitor.go("Model").readouts["m, rows"] == "61"
     assert visitor.go("Margin").press("Undo").readouts == added != untouched
     assert visitor.press("Undo").readouts == untouched
@@ -77,6 +78,7 @@ def test_the_zoom_survives_a_redraw(visitor):
     zoomed = visitor.plot("margin").evaluate(zoom)
     assert zoomed[1] < 1
     assert visitor.type("C", 0.1).plot("margin").evaluate(zoom) == pytest.approx(zoomed, abs=0.1)
+    assert visitor.press("Zoom out").plot("margin").evaluate(zoom)[1] > 2
     assert "points" not in visitor.query
 
 

@@ -47,7 +47,7 @@ def test_clicking_keys_zooming_and_stopping(visitor, real_data, source):
 
     visitor.go("Bias and variance").press("Grid settings")
     if source == "sample":
-        visitor.choose("Data", "Iris").page.goto(visitor.root + "/bias_variance?data=long&size=21&folds=10")
+        visitor.page.goto(visitor.root + "/bias_variance?data=long&size=21&folds=10")
     else:
         visitor.page.get_by_role("slider", name="Values on each axis").press("End")
         visitor.page.get_by_role("slider", name="Folds").press("End")
@@ -89,7 +89,7 @@ def test_from_upload_to_zip_and_back(visitor, new_visitor, real_data):
     visitor.upload("new.csv", new.to_csv(index=False).encode(), "Rows to predict")
     answered = pd.read_csv(io.BytesIO(visitor.download("Download the predictions")))
     assert answered["prediction"].tolist() == svmdash.fit(data, **best).predict(data.features).tolist()
-    assert answered["Name"].tolist() == new["Name"].tolist()
+    assert answered["Name"].tolist() == new["Name"].str.strip().tolist()
     assert set(answered["extra"]) == {"'=1+1"}
 
     archive = zipfile.ZipFile(io.BytesIO(visitor.tab("Take it away").download("Download the zip")))

@@ -16,10 +16,10 @@ from svmdash.ui.widgets import download
 _SMALL_C = 0.1
 
 
-def _ghost(visit: Visit, plane: Plane, fit: Line) -> Line | None:
+def _ghost(visit: Visit, plane: Plane, fit: Line) -> Line:
     """The boundary as it stood before the latest gesture began."""
     key, state = ("ghost", visit.two_classes), (plane.digest, fit.C)
-    resting_state, resting, ghost = visit.scratch.get(key, (state, fit, None))
+    resting_state, resting, ghost = visit.scratch.get(key, (state, fit, fit))
     ghost = ghost if state == resting_state else resting
     visit.scratch[key] = (resting_state, resting, ghost) if visit.moving else (state, fit, ghost)
     return ghost

@@ -3,7 +3,6 @@ import { element } from "./dom.js";
 import { listen } from "./gestures.js";
 
 const PRESENTING = { size: 1.45, width: 1.6 };
-const BUTTONS = [["zoom2d", "pan2d", "resetScale2d", "toImage"]];
 
 function enlarged(key, value) {
   return key in PRESENTING && typeof value === "number" ? value * PRESENTING[key] : value;
@@ -75,17 +74,33 @@ export class Chart {
     layout.font.family = getComputedStyle(this.root).fontFamily;
     // The zoom stays until the axes themselves change. A finger scrolls the page, and does not zoom.
     const uirevision = JSON.stringify([layout.xaxis.range, layout.xaxis.title, layout.yaxis.title]);
+    // Plotly's own memory of a zoom fails on axes with a fixed aspect.
+    if (uirevision !== this.revision) [this.revision, this.zoom] = [uirevision, null];
+    if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = this.zoom.map((range) => [...range]);
     const touch = matchMedia("(pointer: coarse)").matches;
     Object.assign(layout, { width, height, uirevision }, touch && !solid && { dragmode: false });
+    const whole = { name: "whole", title: "Zoom out", icon: this.Plotly.Icons.home, click: () => this.unzoom() };
     this.Plotly.react(this.plot, data, layout, {
       showSendToCloud: false,
       displaylogo: false,
       showTips: false,
       doubleClick: this.spec.gestures ? false : "reset",
       displayModeBar: touch || this.spec.size === "strip" ? false : "hover",
-      modeBarButtons: solid ? [["resetCameraDefault3d", "toImage"]] : BUTTONS,
+      modeBarButtons: [solid ? ["resetCameraDefault3d", "toImage"] : ["zoom2d", "pan2d", (this.whole ??= whole), "toImage"]],
     });
-    if (fresh) this.plot.on("plotly_relayout", () => this.placeOverlays());
+    if (fresh && !solid) this.plot.on("plotly_relayout", (change) => this.followZoom(change));
+  }
+
+  followZoom(change) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    if (Object.keys(change).some((name) => name.includes(".range["))) this.zoom = [[...xaxis.range], [...yaxis.range]];
+    else if (Object.keys(change).some((name) => name.includes("range"))) this.unzoom();
+    this.placeOverlays();
+  }
+
+  unzoom() {
+    this.zoom = this.drawn = null;
+    this.draw(this.look);
   }
 
   // Between the axes' units and pixels from the canvas's corner.
