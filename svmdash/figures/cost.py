@@ -40,7 +40,6 @@ def cost_figure(plane: Plane, z: np.ndarray, costs: np.ndarray) -> Figure:
             "color": colour,
             "symbol": shape_of(code),
             "size": marker_size(plane),
-            "line": {"color": PAPER, "width": 0.6},
         }
         traces += [
             line(along, logistic_cost(along, sign), colour, 1.5, "dash"),

@@ -26,7 +26,7 @@ from svmdash.figures.theme import (
 from svmdash.studies.linear import Line
 from svmdash.studies.plane import Plane
 
-_MOST_SEGMENTS = 400
+_MOST_SEGMENTS = 300
 _NOWHERE = np.full((1, 2), np.nan)
 """Keeps an empty trace in the legend, which would otherwise rewrap and move the plot under a dragging hand."""
 
@@ -160,7 +160,8 @@ def projection_figure(plane: Plane, hand: Line) -> Figure:
         )
         for code, own in enumerate((plane.codes == 0, plane.codes == 1))
     ]
-    reach = 1.05 * float(np.abs(p).max())
+    stride = float(np.ptp(plane.frame, axis=0).max()) / 4
+    reach = stride * float(np.ceil(np.abs(p).max() / stride + 0.1))
     edge, x = min(1 / hand.norm, reach), [-0.5, 1.5]
     margin = area([*x, *x[::-1]], [-edge, -edge, edge, edge], "rgba(128,136,156,0.2)") | named("±1/‖θ‖")
     yaxis = axis("p, each row's projection onto θ", range=[-reach, reach])

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmdash.figures.theme import (
     INK,
-    PAPER,
     SOFT_INK,
     Figure,
     Trace,
@@ -46,22 +45,17 @@ def marker_size(plane: Plane) -> float:
 
 
 def row_traces(plane: Plane, outlined: np.ndarray | None = None, shrink: float = 1) -> list[Trace]:
-    """Outlined rows are the support vectors."""
-    places, traces = plane.in_units(plane.points), []
+    """Outlined rows are the support vectors. Outlines are traces of their own, so that the rest need no redraw."""
+    places, size, outlines, rows = plane.in_units(plane.points), marker_size(plane) * shrink, [], []
     for code in np.unique(plane.codes).tolist():
-        marker = {"color": colour_of(code), "symbol": shape_of(code), "size": marker_size(plane) * shrink}
-        about = named(class_name(plane, code), f"{class_name(plane, code)}<br>%{{x:.4~g}}, %{{y:.4~g}}")
-        about |= {"showlegend": len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND, "legendgroup": str(code)}
-        own = plane.codes == code
-        plain = own if outlined is None else own & ~outlined
-        if plain.any():
-            traces.append(dots(*places[plain].T, marker | {"line": {"color": PAPER, "width": 0.6}}, **about))
-        if (own & ~plain).any():
-            about["showlegend"] &= not plain.any()
-            traces.append(
-                dots(*places[own & ~plain].T, marker | {"line": {"color": INK, "width": 1.3}}, **about)
-            )
-    return traces
+        own, name = plane.codes == code, class_name(plane, code)
+        marker = {"color": colour_of(code), "symbol": shape_of(code), "size": size}
+        about = named(name, f"{name}<br>%{{x:.4~g}}, %{{y:.4~g}}")
+        about["showlegend"] = len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND
+        rows.append(dots(*places[own].T, marker, **about))
+        if outlined is not None:
+            outlines.append(dots(*places[own & outlined].T, marker | {"color": INK, "size": size + 3.2}))
+    return outlines + rows
 
 
 def curve_trace(plane: Plane, curve: np.ndarray, *style: Any, **more: Any) -> Trace:
@@ -72,10 +66,9 @@ def boundary_traces(plane: Plane, boundary: Boundary, margins: bool = True) -> l
     mesh, two_classes = boundary.mesh, len(boundary.leads) == 2
     levels = (0, 1) if margins and two_classes else (0,)
     traces = [
-        area(*plane.in_units(region).T, colour_of(code, 0.16 / len(levels) + 0.02))
+        area(*plane.in_units(mesh.region(lead, level)).T, colour_of(code, 0.16 / len(levels) + 0.02))
         for code, lead in enumerate(boundary.leads)
         for level in levels
-        if len(region := mesh.region(lead, level))
     ]
     gap = np.full((1, 2), np.nan)
     if len(levels) > 1:

@@ -65,6 +65,7 @@ def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
 
 
 def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
     base = {
         # Streamlit swaps Plotly's default template for placeholders, so none is used.
         "template": {},
@@ -72,7 +73,7 @@ def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "margin": {"l": 48, "r": 8, "t": 26, "b": 40},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
+        "legend": {**legend, "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": SOFT_INK, "font": {"color": INK}},
         "modebar": {"bgcolor": PAPER, "color": SOFT_INK, "activecolor": ACCENT},
         "hovermode": "closest",

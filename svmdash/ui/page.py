@@ -31,9 +31,11 @@ class View:
 
 
 @cache
-def _style(present: bool) -> str:
+def _style(present: bool, taken: float) -> str:
+    """`taken` is the height, in rem, that a tour or a welcome takes from the main chart."""
     sheets = ["page.css", *["present.css"] * present]
-    return f"<style>{''.join((_HERE / 'styles' / name).read_text('utf-8') for name in sheets)}</style>"
+    rules = "".join((_HERE / "styles" / name).read_text("utf-8") for name in sheets)
+    return f"<style>{rules} html {{ --svm-taken: {taken}rem; }}</style>"
 
 
 def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None) -> None:
@@ -51,7 +53,7 @@ def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None
     view = next((each for each in views if each.name == visit.settings.view), views[0])
     visit.update(view=None if view is views[0] else view.name)
     visit.default_sample = view.sample
-    st.html(_style(visit.settings.present))
+    st.html(_style(visit.settings.present, 5.5 if visit.settings.tour else 2.5 if lead else 0))
     with st.sidebar:
         sidebar(visit, view.two_classes)
     _heading(visit, page)

@@ -177,7 +177,9 @@ def _packed(array: np.ndarray, dtype: str) -> str:
 
 
 def _plain(value: Any) -> Any:
-    if not isinstance(value, np.ndarray) or not value.size:
+    if not isinstance(value, np.ndarray):
         return value.tolist()
-    dtype = "f4" if value.dtype == np.float32 else "f8"
+    if not value.size:
+        return [None]  # Plotly hides a trace with no points, and a partial redraw cannot undo that.
+    dtype = "f4" if value.dtype == np.float32 and value.ndim > 1 else "f8"
     return {"dtype": dtype, "bdata": _packed(value, dtype), "shape": ",".join(map(str, value.shape))}

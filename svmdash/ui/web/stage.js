@@ -82,12 +82,19 @@ class Stage {
   receive(scene, post) {
     Object.assign(this, { scene, post });
     if (scene.answers === this.awaited) this.awaited = null;
-    if (!this.awaited) {
-      clearTimeout(this.timer);
-      // The server works on the next move while this one is drawn.
-      if (this.queue.length) this.flush();
-      else if (scene.progress && !scene.progress.stopped) this.timer = setTimeout(() => this.flush(), POLL_MS);
+    if (this.awaited) return this.render();
+    clearTimeout(this.timer);
+    if (this.queue.length) {
+      // Streamlit sends on a timer. Drawing after it lets the server work on the next move meanwhile.
+      this.flush();
+      return setTimeout(() => this.render());
     }
+    if (scene.progress && !scene.progress.stopped) this.timer = setTimeout(() => this.flush(), POLL_MS);
+    this.render();
+  }
+
+  render() {
+    const { scene } = this;
     this.root.classList.toggle("svm-present", scene.present);
     this.inputs.show(scene.controls, !this.awaited);
     this.showStatus();
@@ -97,6 +104,8 @@ class Stage {
     if (!outdated) {
       this.shown = scene.charts;
       this.showWords();
+      this.root.classList.toggle("svm-bare", !scene.controls.length && !scene.readouts.length);
+      this.root.classList.toggle("svm-charted", scene.charts.length > 0);
       this.drawCharts();
     }
     this.root.dataset.busy = Boolean(this.awaited || (scene.progress && !scene.progress.stopped));
