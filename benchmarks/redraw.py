@@ -9,13 +9,15 @@ from tests.browser.driver import Visitor, launch, serving
 
 _TIMED = """async ([label, chart]) => {
   const stage = document.querySelector(".svm-stage");
-  const target = label ? stage.querySelector(`[aria-label="${label}"]`) : stage.querySelector(`[data-chart="${chart}"] .svm-canvas`);
+  const target = stage.querySelector(
+    label ? `[aria-label="${label}"]` : `[data-chart="${chart}"] .svm-canvas`);
   const press = (key) => target.dispatchEvent(new KeyboardEvent("keydown", { key }));
   if (!label) press("n");
   const times = [];
   for (let turn = 0; turn < 21; turn++) {
     const done = new Promise((resolve) => {
-      const observer = new MutationObserver(() => stage.dataset.busy === "false" && (observer.disconnect(), resolve()));
+      const observer = new MutationObserver(
+        () => stage.dataset.busy === "false" && (observer.disconnect(), resolve()));
       observer.observe(stage, { attributeFilter: ["data-drawn"] });
     });
     const start = performance.now();

@@ -15,6 +15,7 @@ from svmdash.figures.theme import (
     axis,
     colour_of,
     dots,
+    dots_at,
     figure,
     line,
     log_axis,
@@ -78,7 +79,7 @@ def _distant(plane: Plane, before: Line | Logistic, after: Line | Logistic, plac
         line_trace(plane, before, ALARM, 1.8, "dot", **named("without them")),
         *row_traces(plane),
         handles(plane, place[None]),
-        dots(*plane.in_units(place[None]).T, row),
+        dots_at(plane.in_units(place[None]), row),
     ]
 
 
@@ -121,7 +122,7 @@ def bowl_figure(bowl: Bowl, step: int, solid: bool) -> Figure:
         for number, (x, y, z) in enumerate(paths.transpose(0, 2, 1)):
             style = {"line": {"color": colour_of(number + 1), "width": 6}, "hoverinfo": "skip"}
             traces.append({"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, **style})
-        return solid_figure(traces, ("θ₁", "θ₂", "objective"), (1.35, 1.35, 1.2))
+        return solid_figure(traces, ("θ₁", "θ₂", "objective"), (1.65, 1.65, 1.4))
     # The square root spreads the contours, which would otherwise all crowd on the steep walls.
     depth = np.sqrt(bowl.heights - bowl.heights.min())
     traces = [
@@ -129,7 +130,7 @@ def bowl_figure(bowl: Bowl, step: int, solid: bool) -> Figure:
     ]
     for number, path in enumerate(paths):
         marker = {"color": colour_of(number + 1), "size": 10, "line": {"color": "white", "width": 1.5}}
-        traces += [line(*path.T[:2], colour_of(number + 1), 2.5), dots(*path[[0, -1]].T[:2], marker)]
+        traces += [line(path[:, 0], path[:, 1], colour_of(number + 1), 2.5), dots_at(path[[0, -1]], marker)]
     ranges = [[float(values[0]), float(values[-1])] for values in (bowl.first, bowl.second)]
     return figure(traces, axis("θ₁", range=ranges[0]), axis("θ₂", range=ranges[1]))
 

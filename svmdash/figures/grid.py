@@ -124,7 +124,8 @@ def colour_span(scores: np.ndarray) -> tuple[float, float]:
     """From a little above the worst, so that a few hopeless cells leave colours for the good ones."""
     known = scores[~np.isnan(scores)]
     high = float(known.max(initial=0)) or 1.0
-    return min(float(np.quantile(known, 0.2)) if len(known) else 0.0, high - 0.05), high
+    low = float(np.quantile(known, 0.2)) if len(known) else 0.0
+    return float(np.clip(low, high - 0.25, high - 0.05)), high
 
 
 def score_figure(

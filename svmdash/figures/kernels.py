@@ -15,6 +15,7 @@ from svmdash.figures.theme import (
     axis,
     colour_of,
     dots,
+    dots_at,
     figure,
     line,
     literal,
@@ -62,17 +63,14 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
     if abs(fit.theta[2]) > 1e-9 and lift > 0:
         corners = np.stack(np.meshgrid(*plane.frame.T), axis=-1)
         level = -lift * (corners @ fit.theta[:2] + fit.intercept) / fit.theta[2]
-        traces.append(
-            _surface(
-                *plane.in_units(plane.frame).T, level, colorscale=[[0, ACCENT], [1, ACCENT]], opacity=0.3
-            )
-        )
+        xs, ys = plane.in_units(plane.frame).T
+        traces.append(_surface(xs, ys, level, colorscale=[[0, ACCENT], [1, ACCENT]], opacity=0.3))
         cut = boundary.mesh.curve(boundary.leads[1])
         (x, y), z = plane.in_units(cut).T, lift * lifted(cut)[:, 2]
         style = {"line": {"color": INK, "width": 5}, "hoverinfo": "skip"}
         traces.append({"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, **style})
     titles = (literal(plane.names[0]), literal(plane.names[1]), "x₁² + x₂²")
-    lifted_figure = solid_figure(traces, titles, (1.5, 1.4, 0.45), range=[-0.1, 1.05 * float(heights.max())])
+    lifted_figure = solid_figure(traces, titles, (1.6, 1.5, 0.5), range=[-0.1, 1.05 * float(heights.max())])
     for name, span in zip(("xaxis", "yaxis"), plane.in_units(plane.frame).T.tolist(), strict=True):
         lifted_figure["layout"]["scene"][name]["range"] = span
     return lifted_figure
@@ -93,7 +91,7 @@ def landmark_figure(
         *[trace | {"opacity": 0.6} for trace in row_traces(plane, shrink=0.85)],
         curve_trace(plane, rings, ACCENT, 1.3, "dot", **named("one σ away")),
         pins,
-        dots(*plane.in_units(probe[None]).T, star, **named("probe")),
+        dots_at(plane.in_units(probe[None]), star, **named("probe")),
     ]
     return plane_figure(plane, traces)
 
@@ -131,13 +129,13 @@ def bumps_solid_figure(plane: Plane, landmarks: np.ndarray, sigma: float) -> Fig
     xs, ys = plane.in_units(np.column_stack([mesh.xs, mesh.ys])[inner]).T
     surface = _surface(xs, ys, heights, colorscale=[[0, "#d9d2f7"], [1, "#4a35a8"]])
     return solid_figure(
-        [surface], (literal(plane.names[0]), literal(plane.names[1]), "fⱼ"), (-0.6, -2.3, 1.5)
+        [surface], (literal(plane.names[0]), literal(plane.names[1]), "fⱼ"), (-0.8, -3.0, 1.9)
     )
 
 
 def lecture_figure(plane: Plane, boundary: Boundary, landmarks: np.ndarray) -> Figure:
-    rings = dots(
-        *plane.in_units(landmarks).T,
+    rings = dots_at(
+        plane.in_units(landmarks),
         {"symbol": "circle-open", "size": 11, "color": ACCENT},
         **named("landmark"),
     )
@@ -200,8 +198,8 @@ def feature_vector_figure(plane: Plane, features: np.ndarray) -> Figure:
 
 def seen_from_figure(plane: Plane, features: np.ndarray, row: int) -> Figure:
     places = plane.in_units(plane.points)
-    halo = dots(
-        *places.T,
+    halo = dots_at(
+        places,
         {"size": 8 + 16 * features, "color": ACCENT, "opacity": 0.5 * features, "line": {"width": 0}},
     )
     return plane_figure(plane, [halo, *row_traces(plane, shrink=0.8), handles(plane, plane.points[[row]])])

@@ -15,9 +15,11 @@ from svmdash.figures.theme import (
     Figure,
     Trace,
     area,
+    area_at,
     axis,
     colour_of,
     dots,
+    dots_at,
     figure,
     line,
     named,
@@ -28,7 +30,7 @@ from svmdash.studies.plane import Plane
 
 _MOST_SEGMENTS = 300
 _NOWHERE = np.full((1, 2), np.nan)
-"""Keeps an empty trace in the legend, which would otherwise rewrap and move the plot under a dragging hand."""
+"""Keeps an empty trace in the legend, which could otherwise rewrap and move the plot during a drag."""
 
 
 def level_ends(plane: Plane, theta: np.ndarray, intercept: float, level: float = 0) -> np.ndarray:
@@ -50,8 +52,8 @@ def side_traces(plane: Plane, fit: Line, margins: bool = True) -> list[Trace]:
         level: level_ends(plane, fit.theta, fit.intercept, level) for level in (-np.inf, -1, 0, 1, np.inf)
     }
     traces = [
-        area(
-            *plane.in_units(np.vstack([ends[sign * level], ends[sign * np.inf][::-1]])).T,
+        area_at(
+            plane.in_units(np.vstack([ends[sign * level], ends[sign * np.inf][::-1]])),
             colour_of(code, opacity),
         )
         for code, sign in enumerate((-1, 1))
@@ -75,8 +77,8 @@ def _support_traces(plane: Plane, fit: Line) -> list[Trace]:
         ("wrong side", fit.wrong, ALARM, "hexagon-open"),
     )
     return [
-        dots(
-            *plane.in_units(plane.points[rows] if rows.any() else _NOWHERE).T,
+        dots_at(
+            plane.in_units(plane.points[rows] if rows.any() else _NOWHERE),
             {
                 "size": sizes[rows] if rows.any() else 12,
                 "color": colour,
@@ -145,7 +147,7 @@ def hand_figure(plane: Plane, hand: Line, ends: np.ndarray, best: Line | None) -
 
 def handles(plane: Plane, places: np.ndarray, **more: Any) -> Trace:
     marker = {"size": 18, "color": PAPER, "line": {"color": ACCENT, "width": 4}}
-    return dots(*plane.in_units(places).T, marker, **more)
+    return dots_at(plane.in_units(places), marker, **more)
 
 
 def projection_figure(plane: Plane, hand: Line) -> Figure:

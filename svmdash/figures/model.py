@@ -50,7 +50,10 @@ def regime_figure(advice: Advice) -> Figure:
     words = {"mode": "text", "text": [*regions, "The rule is silent"], "textfont": {"size": 12}}
     here = {"symbol": "star", "size": 18, "color": INK, "line": {"color": PAPER, "width": 1.5}}
     about = named("this table", "m = %{x:,}, n = %{y:,}")
-    traces += [line(*places.T, **words), dots([advice.rows], [advice.features], here, **about)]
+    traces += [
+        line(places[:, 0], places[:, 1]) | words,
+        dots([advice.rows], [advice.features], here, **about),
+    ]
     xaxis = axis("m, rows", type="log", dtick=1, range=np.log10([least, rows]).tolist(), showgrid=False)
     yaxis = axis("n, features", type="log", dtick=1, range=np.log10([0.7, features]).tolist(), showgrid=False)
     return figure(traces, xaxis, yaxis, showlegend=True)

@@ -9,10 +9,10 @@ from svmdash.figures.theme import (
     SOFT_INK,
     Figure,
     Trace,
-    area,
+    area_at,
     axis,
     colour_of,
-    dots,
+    dots_at,
     figure,
     line,
     literal,
@@ -37,7 +37,7 @@ def plane_figure(plane: Plane, traces: list[Trace], **layout: Any) -> Figure:
 
 def class_name(plane: Plane, code: int) -> str:
     name = plane.classes[code]
-    return literal(name if isinstance(name, str) else f"{plane.label} = {name}")
+    return literal(name if isinstance(name, str) or len(plane.classes) > 2 else f"{plane.label} = {name}")
 
 
 def marker_size(plane: Plane) -> float:
@@ -45,16 +45,16 @@ def marker_size(plane: Plane) -> float:
 
 
 def row_traces(plane: Plane, outlined: np.ndarray | None = None, shrink: float = 1) -> list[Trace]:
-    """Outlined rows are the support vectors. Outlines are traces of their own, so that the rest need no redraw."""
+    """Outlines mark support vectors. They are traces of their own, so that the rows need no redraw."""
     places, size, outlines, rows = plane.in_units(plane.points), marker_size(plane) * shrink, [], []
     for code in np.unique(plane.codes).tolist():
         own, name = plane.codes == code, class_name(plane, code)
         marker = {"color": colour_of(code), "symbol": shape_of(code), "size": size}
         about = named(name, f"{name}<br>%{{x:.4~g}}, %{{y:.4~g}}")
         about["showlegend"] = len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND
-        rows.append(dots(*places[own].T, marker, **about))
+        rows.append(dots_at(places[own], marker, **about))
         if outlined is not None:
-            outlines.append(dots(*places[own & outlined].T, marker | {"color": INK, "size": size + 3.2}))
+            outlines.append(dots_at(places[own & outlined], marker | {"color": INK, "size": size + 3.2}))
     return outlines + rows
 
 
@@ -66,7 +66,7 @@ def boundary_traces(plane: Plane, boundary: Boundary, margins: bool = True) -> l
     mesh, two_classes = boundary.mesh, len(boundary.leads) == 2
     levels = (0, 1) if margins and two_classes else (0,)
     traces = [
-        area(*plane.in_units(mesh.region(lead, level)).T, colour_of(code, 0.16 / len(levels) + 0.02))
+        area_at(plane.in_units(mesh.region(lead, level)), colour_of(code, 0.16 / len(levels) + 0.02))
         for code, lead in enumerate(boundary.leads)
         for level in levels
     ]

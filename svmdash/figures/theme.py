@@ -114,6 +114,14 @@ def area(x: Any, y: Any, colour: str) -> Trace:
     return line(x, y, width=0, fill="toself", fillcolor=colour)
 
 
+def dots_at(places: np.ndarray, marker: dict[str, Any], **more: Any) -> Trace:
+    return dots(places[:, 0], places[:, 1], marker, **more)
+
+
+def area_at(places: np.ndarray, colour: str) -> Trace:
+    return area(places[:, 0], places[:, 1], colour)
+
+
 def band(x: np.ndarray, middle: np.ndarray, spread: np.ndarray, colour: str) -> Trace:
     edge = np.concatenate([middle + spread, (middle - spread)[::-1]])
     return area(np.concatenate([x, x[::-1]]), edge, colour) | {"opacity": 0.16}

@@ -1,6 +1,7 @@
 """A grid of places over a plane, and the curves where a score on it crosses a level."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -34,7 +35,8 @@ class Mesh:
     def region(self, scores: np.ndarray, level: float = 0) -> np.ndarray:
         """The outlines of where the score is above the level. Holes run the other way round."""
         contours = contour_generator(self.xs, self.ys, self.shaped(scores), fill_type="ChunkCombinedOffset")
-        (points,), (starts,) = contours.filled(level, np.inf)[:2]  # type: ignore[misc]
+        filled: Any = contours.filled(level, np.inf)
+        (points,), (starts,) = filled
         return (
             np.empty((0, 2))
             if points is None

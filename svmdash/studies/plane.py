@@ -117,6 +117,8 @@ class Plane:
             codes=np.concatenate([self.codes[kept], placed[:, 3].astype(int)]),
             rows=np.concatenate([self.rows[kept], placed[:, 0].astype(int)]),
         )
+        if len(np.unique(plane.codes)) < 2:
+            raise InputError("The edits leave fewer than two classes. Undo them, or reset.")
         return plane.take(np.argsort(plane.rows))
 
     def dataset(self, name: str = "2-D view") -> Dataset:

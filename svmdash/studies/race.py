@@ -48,7 +48,7 @@ def race(data: Dataset, grid: Grid, watch: Watch) -> list[Entry]:
     if kernel is not LINEAR:
         rivals["Landmarks + linear model"] = partial(_on_landmarks, grid, value)
     if kernel is not LINEAR and grid.recipe.text is None:
-        keywords = grid.recipe.keywords | {"kernel": "linear", "metric": grid.metric}
+        keywords: dict[str, Any] = grid.recipe.keywords | {"kernel": "linear", "metric": grid.metric}
         splits = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
         step = watch.step(0, len(rivals) + 1, "Racing: linear SVM")
         entries.append(_entry_of("Linear SVM", sweep(data, cv=splits, watch=step, **keywords)))

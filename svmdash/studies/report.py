@@ -73,7 +73,7 @@ def _outcomes(confusion: np.ndarray) -> np.ndarray:
 
 def _count_estimates(confusion: np.ndarray, worth: float) -> dict[str, Estimate]:
     """From Dirichlet draws of the confusion matrix, with a prior worth one right row and one wrong one."""
-    present, right = confusion.any(axis=1), np.eye(len(confusion))
+    present, right = confusion.sum(axis=1) > 0, np.eye(len(confusion))
     prior = (right + (1 - right) / (len(confusion) - 1)) * present[:, None] / present.sum()
     rng = np.random.default_rng(0)
     draws = np.array([_outcomes(rng.gamma(worth * confusion + prior)) for _ in range(_DRAWS)])

@@ -43,7 +43,7 @@ def train_linear(
     sample, count = chunks[0][0], len(classes)
     width, basis, centre = sample.shape[1], None, np.zeros(sample.shape[1])
     if not sparse.issparse(sample) and width <= 2000:
-        centre = sum(features.sum(axis=0, dtype=float) for features, _, _ in chunks) / len(X)
+        centre = np.sum([features.sum(axis=0, dtype=float) for features, _, _ in chunks], axis=0) / len(X)
         curvature = count * np.eye(width)
         for features, _, cost in chunks:
             check()

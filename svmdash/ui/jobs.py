@@ -1,4 +1,4 @@
-"""Work that runs behind the page. Visitors who want the same result share a job; the last one out stops it."""
+"""Work behind the page. Visitors who want the same result share a job; the last one out stops it."""
 
 import threading
 from collections.abc import Callable, Hashable

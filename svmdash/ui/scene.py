@@ -148,8 +148,8 @@ class Scene:
     ) -> None:
         """`span` is in twelfths. `about` describes the chart, or stands in for one that is None.
 
-        Options: `marks` from `marks_at`; `drag` to let them be dragged; `linked` to light a mark in every chart
-        at once; `frame`, a rectangle that the arrow keys move; `footer`, a line of text.
+        Options: `marks` from `marks_at`; `drag` to let them be dragged; `linked` to light a mark in every
+        chart at once; `frame`, a rectangle that the arrow keys move; `footer`, a line of text.
         """
         text = encoded(figure) if isinstance(figure, dict) else figure
         details = {"figure": text, "about": about, "title": title, "span": span, "size": size}

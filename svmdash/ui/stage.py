@@ -76,9 +76,11 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     shown |= {"readouts": list(scene.readouts.items()), "progress": progress, "problem": problem or complaint}
     context = {"answers": batch.get("id"), "present": visit.settings.present, "dark": DARK}
     data = json.dumps(shown | context | served | {"pages": "|".join(address.PAGES)}, ensure_ascii=False)
-    with st.container():
-        for element in scene.above:
-            element()
+    if scene.above:
+        # One block however many elements it holds, so that the stage keeps its place and is not remounted.
+        with st.container():
+            for element in scene.above:
+                element()
     mount(key=key, data=data, on_batch_change=lambda: None)
     for element in scene.below:
         element()

@@ -1,4 +1,4 @@
-"""Results kept for reuse, bounded in bytes. A sample's belong to everybody, and an upload's to its visitor."""
+"""Results kept for reuse, bounded in bytes. A sample's are everybody's, and an upload's its visitor's."""
 
 import threading
 from collections.abc import Hashable

@@ -1,7 +1,7 @@
 """The guided tour: predict, try, then read why. Its steps are in tour.toml."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -76,8 +76,8 @@ def arrive_on_tour(visit: Visit, page: str) -> None:
         return
     if st.session_state.get("tour_begun") or visit.settings.data is None:
         visit.change_rows()
-        visit.settings = Settings(
-            **_settings_in(found[0].setup) | {"tour": number, "present": visit.settings.present}
+        visit.settings = replace(
+            Settings(**_settings_in(found[0].setup)), tour=number, present=visit.settings.present
         )
     st.session_state.update(tour_step=number, tour_explained=False, tour_guess=None)
     if found[0].page != page:

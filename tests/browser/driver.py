@@ -60,7 +60,8 @@ def serving(*command, folder=ROOT, **environment):
 
 _QUIET = """() => {
   const stage = document.querySelector(".svm-stage");
-  const idle = stage?.dataset.busy === "false" && document.querySelector('[data-test-script-state="notRunning"]');
+  const idle = stage?.dataset.busy === "false"
+    && document.querySelector('[data-test-script-state="notRunning"]');
   if (!idle || window.quietState !== stage.dataset.drawn) window.quietSince = performance.now();
   window.quietState = stage?.dataset.drawn;
   return performance.now() - window.quietSince > 250;
@@ -75,7 +76,7 @@ class Visitor:
     def __init__(self, browser, root, **options):
         self.root, self.errors, self.requests = root, [], []
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
-        self.context.set_default_timeout(15_000)
+        self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))

@@ -54,7 +54,10 @@ def test_adding_dragging_undoing_and_downloading(visitor):
     moved = pd.read_csv(io.BytesIO(visitor.download("Download these points")))
     assert moved.iloc[-1].tolist() == pytest.approx([-2.4, -0.9, 1], abs=0.02)
     assert_shows_svc(visitor, moved.iloc[:, :2].to_numpy(), moved["y"], 10)
-    ghost_and_line = "plot => [plot.data.findIndex(trace => trace.name === 'before')].flatMap(i => plot.data.slice(i, i + 2)).map(trace => trace.x[0])"
+    ghost_and_line = (
+        "plot => [plot.data.findIndex(trace => trace.name === 'before')].flatMap(i => plot.data.slice(i, i + "
+        "2)).map(trace => trace.x[0])"
+    )
     assert len(set(visitor.plot("margin").evaluate(ghost_and_line))) == 2
     assert visitor.go("Model").readouts["m, rows"] == "61"
     assert visitor.go("Margin").press("Undo").readouts == added != untouched

@@ -1,5 +1,7 @@
 """What does a mistake cost?"""
 
+from typing import Any
+
 import numpy as np
 
 from svmdash.figures import cost as figures
@@ -52,10 +54,11 @@ def curves(visit: Visit, scene: Scene) -> None:
         "Errors": f"{picture.wrong.sum():,}",
     }
     scene.caption = (
-        f"{bold(f'{free:,} of {len(plane):,} rows cost nothing')}: they are past z = ±1, where the hinge is flat, "
-        "so only the rest shape the line."
+        f"{bold(f'{free:,} of {len(plane):,} rows cost nothing')}: they are past z = ±1, where the hinge is "
+        "flat, so only the rest shape the line."
         if scorer == "svm"
-        else f"{bold('Every row costs something')}: the logistic curve never reaches zero, so every row pulls on the line."
+        else f"{bold('Every row costs something')}: the logistic curve never reaches zero, so every row "
+        "pulls on the line."
     ) + " Point at a row to find it in both charts."
 
 
@@ -81,11 +84,13 @@ def objectives(visit: Visit, scene: Scene) -> None:
         f"{bold('SVM')}\u2003C Σ cost + ½ Σ θⱼ² = {C:g} × {number(svm.slack.sum())} + {number(svm.penalty)} "
         f"= {bold(number(svm.objective))}",
         f"{bold('Logistic')}\u2003(1/m) Σ cost + (λ/2m) Σ θⱼ² = {number(logistic.costs.sum())}/{m} + "
-        f"({1 / C:.4g}/{2 * m}) × {number(logistic.theta @ logistic.theta)} = {bold(number(logistic.objective))}",
+        f"({1 / C:.4g}/{2 * m}) × {number(logistic.theta @ logistic.theta)} = "
+        f"{bold(number(logistic.objective))}",
     ]
     scene.caption = (
         "A large C pays any steepness to shed cost: low bias, high variance. A small C does the opposite. "
-        "Multiply the logistic objective by m/λ, which moves no minimum, and it takes the SVM's form with C = 1/λ."
+        "Multiply the logistic objective by m/λ, which moves no minimum, and it takes the SVM's form with C "
+        "= 1/λ."
     )
 
 
@@ -104,19 +109,16 @@ def against_logistic(visit: Visit, scene: Scene) -> None:
     crowded, spot = with_copies(plane, place, copies), np.array(place)
     logistic = fit_logistic(plane.points, plane.signs, C)
     svm_after, logistic_after = fit_line(*crowded, C), fit_logistic(*crowded, C)
-    options = {"span": 6, "on": move, "marks": marks_at(plane.in_units(spot[None])), "drag": True}
-    panels = {
-        "SVM: a class": figures.class_figure(plane, svm, svm_after, spot),
-        "Logistic regression: a probability": figures.chance_figure(plane, logistic, logistic_after, spot),
+    options: dict[str, Any] = {
+        "span": 6,
+        "on": move,
+        "marks": marks_at(plane.in_units(spot[None])),
+        "drag": True,
     }
-    for title, figure in panels.items():
-        scene.chart(
-            title.split()[0].strip(":").lower(),
-            figure,
-            "The boundary with and without the ringed row.",
-            title,
-            **options,
-        )  # type: ignore[arg-type]
+    about = "The boundary with and without the ringed row."
+    scene.chart("svm", figures.class_figure(plane, svm, svm_after, spot), about, "SVM: a class", **options)
+    figure = figures.chance_figure(plane, logistic, logistic_after, spot)
+    scene.chart("logistic", figure, about, "Logistic regression: a probability", **options)
     moved = [
         np.linalg.norm([*(after.theta - before.theta), after.intercept - before.intercept])
         for before, after in ((svm, svm_after), (logistic, logistic_after))
@@ -124,12 +126,16 @@ def against_logistic(visit: Visit, scene: Scene) -> None:
     z, chance = float(svm_after.scores(spot)), float(logistic_after.chance(spot))
     scene.readouts = {"SVM's θ moved": f"{moved[0]:.2f}", "Logistic θ moved": f"{moved[1]:.2f}"}
     effect = (
-        "Past the margin it costs the SVM nothing, however many copies there are; it still tugs at logistic regression."
+        "Past the margin it costs the SVM nothing, however many copies there are; it still tugs at logistic "
+        "regression."
         if svm.scores(spot) >= 1
         else "Short of z = 1 it costs both models something. Drag it deeper into its own side."
     )
     answer = f"class {plane.classes[int(z >= 0)]}"
-    scene.caption = f"For the ringed row the SVM says {bold(answer)} (z = {number(z)}) and logistic regression says {bold(f'h = {chance:.3f}')}. {effect}"
+    scene.caption = (
+        f"For the ringed row the SVM says {bold(answer)} (z = {number(z)}) and logistic regression says "
+        f"{bold(f'h = {chance:.3f}')}. {effect}"
+    )
 
 
 def _well_past_the_margin(plane: Plane) -> tuple[float, float]:

@@ -26,8 +26,9 @@ def lift(visit: Visit, scene: Scene) -> None:
         "Errors of a plane": f"{fit.wrong.sum():,}",
     }
     scene.caption = (
-        f"The best line gets {flat.wrong.sum():,} rows wrong. Raise each row to {bold('x₁² + x₂²')} and a plane gets "
-        f"{fit.wrong.sum():,} wrong; its cut falls back onto the data as a circle. Drag the left chart to turn it."
+        f"The best line gets {flat.wrong.sum():,} rows wrong. Raise each row to {bold('x₁² + x₂²')} and a "
+        f"plane gets {fit.wrong.sum():,} wrong; its cut falls back onto the data as a circle. Drag the left "
+        "chart to turn it."
     )
     scene.plane_note(plane)
 
@@ -39,7 +40,10 @@ def terms(visit: Visit, scene: Scene) -> None:
     fit, boundary = fit_mapped(plane, partial(polynomial_terms, chosen), C)
     scene.chart("boundary", boundary_figure(plane, boundary), "A linear SVM on the chosen terms.")
     scene.readouts = {"Features": f"{len(chosen)}", "Errors": f"{fit.wrong.sum():,}"}
-    scene.caption = f"Switch terms on one by one. The model stays linear in θ, and now gets {bold(f'{fit.wrong.sum():,} rows')} wrong:"
+    scene.caption = (
+        "Switch terms on one by one. The model stays linear in θ, and now gets "
+        f"{bold(f'{fit.wrong.sum():,} rows')} wrong:"
+    )
     scene.formulas = [f"z = {weighted_sum(fit.intercept, fit.theta, [TERMS[key][0] for key in chosen])}"]
     if plane.names != ("x₁", "x₂"):
         scene.notes.append("x₁ and x₂ are the two axes, scaled.")

@@ -34,8 +34,8 @@ def _giveaways(visit: Visit, upload: Upload, data: Dataset) -> None:
     for number, each in enumerate(found[:_MOST_GIVEAWAYS] if data.features.shape[1] > 1 else []):
         with st.container(horizontal=True, vertical_alignment="center"):
             say(
-                f"{quoted(each.column)} alone predicts the label {each.score:.0%} of the time. If it would not be known "
-                "when you need a prediction, it gives the answer away.",
+                f"{quoted(each.column)} alone predicts the label {each.score:.0%} of the time. If it would "
+                "not be known when you need a prediction, it gives the answer away.",
                 "notice",
             )
             st.button(
@@ -81,10 +81,12 @@ def overview(visit: Visit, scene: Scene) -> None:
     counts |= {"Columns left out": data.extras.shape[1], "Blank cells": blanks, "Duplicate rows": repeats}
     scene.readouts = {name: f"{count:,}" for name, count in counts.items()}
     scene.caption = (
-        f"The label is {bold(quoted(data.labels.name))}, and its largest class holds {data.class_sizes.max() / len(data):.0%} of the rows."
-        + " Blank numbers will take the training rows' median." * bool(blanks)
-        + f" {bold(counted(repeats, 'row'))} repeat earlier ones; splits keep copies together, so that they cannot flatter a score."
-        * bool(repeats)
+        f"The label is {bold(quoted(data.labels.name))}, and its largest class holds "
+        f"{data.class_sizes.max() / len(data):.0%} of the rows."
+        + " Blank numbers will take the training rows' median."
+        * bool(blanks)
+        + f" {bold(counted(repeats, 'row'))} repeat earlier ones; splits keep copies together, so that they "
+        "cannot flatter a score." * bool(repeats)
     )
     scene.notes += data.notes
     scene.plane_note(plane)
@@ -123,4 +125,7 @@ def columns(visit: Visit, scene: Scene) -> None:
     )
     scene.chart("spread", figure, about, size="short")
     scene.readouts = {"Kind": kind.value, "Blank cells": f"{summary['blank cells'].iloc[position]:,}"}
-    scene.caption = f"{bold(quoted(name))} by class. The less the colours overlap, the more this column tells a model by itself."
+    scene.caption = (
+        f"{bold(quoted(name))} by class. The less the colours overlap, the more this column tells a model by "
+        "itself."
+    )

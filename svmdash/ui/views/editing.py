@@ -18,9 +18,7 @@ def _codes(visit: Visit) -> tuple[int, int]:
 def editing_controls(visit: Visit, scene: Scene) -> None:
     tools = {"add0": "Add ●", "add1": "Add ◆", "relabel": "Relabel", "delete": "Delete"}
     scene.choice("tool", "Drag any point, or click to", tools, visit.settings.tool)
-    scene.button(
-        "Undo", lambda: visit.history and visit.update(points=visit.history.pop()), bool(visit.history)
-    )
+    scene.button("Undo", lambda: _undo(visit), bool(visit.history))
     scene.button("Reset", lambda: _remember(visit, ()), bool(visit.settings.points))
 
 
@@ -53,3 +51,8 @@ def edit(visit: Visit, gesture: Gesture) -> None:
 def _remember(visit: Visit, edits: tuple[Edit, ...]) -> None:
     visit.history = [*visit.history[-MOST_EDITS:], visit.settings.points]
     visit.update(points=edits)
+
+
+def _undo(visit: Visit) -> None:
+    if visit.history:
+        visit.update(points=visit.history.pop())

@@ -137,8 +137,8 @@ def heatmap(visit: Visit, scene: Scene) -> None:
     scene.caption = f"{bold(found.verdict)}: {found.reason}; {found.remedy}."
     held = f"; {len(test):,} more are held back for the test" if len(test) else ""
     scene.notes.append(
-        f"Click a cell, or use the arrow keys. The best is the smoothest of those tied with the top, over {len(grid.folds)} "
-        f"folds of {len(train):,} rows{held}."
+        "Click a cell, or use the arrow keys. The best is the smoothest of those tied with the top, over "
+        f"{len(grid.folds)} folds of {len(train):,} rows{held}."
     )
     scene.plane_note(plane)
 
@@ -173,6 +173,7 @@ def scaling(visit: Visit, scene: Scene) -> None:
     scaled, raw = (grid.means[VALIDATION][grid.top_cell] for grid in grids.values())
     scene.readouts = {"Top, scaled": f"{scaled:.3f}", "Top, unscaled": f"{raw:.3f}"}
     scene.caption = (
-        f"Here {used} scaling is worth {bold(f'{scaled - raw:+.3f}')} in {METRICS[grid.metric]}, even with each side tuned on "
-        "its own ranges. Unscaled, the column with the largest numbers decides every distance."
+        f"Here {used} scaling is worth {bold(f'{scaled - raw:+.3f}')} in {METRICS[grid.metric]}, even with "
+        "each side tuned on its own ranges. Unscaled, the column with the largest numbers decides every "
+        "distance."
     )

@@ -25,8 +25,8 @@ def playground(visit: Visit, scene: Scene) -> None:
     )
     scene.readouts = {"Support vectors": f"{support:,}", "Errors": f"{errors:,}"}
     scene.caption = (
-        f"The {bold(f'{support:,} outlined rows')} hold this boundary up, and it gets {errors:,} of {len(plane):,} "
-        "wrong. Drag σ down to see it memorise the rows, or C down to see it give up."
+        f"The {bold(f'{support:,} outlined rows')} hold this boundary up, and it gets {errors:,} of "
+        f"{len(plane):,} wrong. Drag σ down to see it memorise the rows, or C down to see it give up."
     )
     scene.plane_note(plane)
 
@@ -46,9 +46,11 @@ def welcome(visit: Visit) -> None:
 
 
 def ways_in() -> None:
-    st.space("small")
-    with st.container(horizontal=True, key="ways-in"):
-        for page, question in list(QUESTIONS.items())[1:]:
-            with st.container(border=True, width=320, gap=None):
-                st.page_link(script_of(page), label=f"**{PAGES[page]}**")
-                say(question)
+    pages = list(QUESTIONS)[1:]
+    for row in (pages[:3], pages[3:]):
+        for column, page in zip(st.columns(3), row, strict=True):
+            column.page_link(
+                script_of(page),
+                label=f"**{PAGES[page]}** · {QUESTIONS[page]}",
+                icon=":material/arrow_forward:",
+            )

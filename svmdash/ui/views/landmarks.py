@@ -101,7 +101,8 @@ def by_hand(visit: Visit, scene: Scene) -> None:
     verdict = bold(f"class {plane.classes[int(z >= 0)]}")
     scene.caption = f"At the probe ★, z = θ₀ + Σ θⱼfⱼ = {total} = {shown}, so it is {verdict}."
     scene.notes.append(
-        "fⱼ = exp(−‖x − lⱼ‖² / 2σ²). Drag the probe or a landmark; click to add a landmark, or click one to remove it."
+        "fⱼ = exp(−‖x − lⱼ‖² / 2σ²). Drag the probe or a landmark; click to add a landmark, or click one to "
+        "remove it."
     )
     scene.plane_note(plane)
 
@@ -145,9 +146,9 @@ def every_row(visit: Visit, scene: Scene) -> None:
         "Its support vectors": f"{true.weights:,}",
     }
     scene.caption = (
-        f"With {bold(f'{count:,} of {m:,} training rows')} as landmarks, the model scores {lecture.score:.3f} on "
-        f"{len(holdout.validation):,} held-back rows. Even with all of them it is not the kernel SVM, whose penalty "
-        f"differs and which keeps only {true.weights:,} weights."
+        f"With {bold(f'{count:,} of {m:,} training rows')} as landmarks, the model scores "
+        f"{lecture.score:.3f} on {len(holdout.validation):,} held-back rows. Even with all of them it is not "
+        f"the kernel SVM, whose penalty differs and which keeps only {true.weights:,} weights."
     )
     scene.plane_note(plane)
 
@@ -179,6 +180,7 @@ def gram_matrix(visit: Visit, scene: Scene) -> None:
     scene.readouts = {"Mean k within a class": f"{within:.3f}", "Mean k between classes": f"{between:.3f}"}
     scene.caption = (
         f"Row {row + 1} becomes {bold(vector)}, its line of the Gram matrix, with 1 for itself. "
-        "A tiny σ leaves only the diagonal, and a huge one makes all rows alike; in between, the classes show as blocks."
+        "A tiny σ leaves only the diagonal, and a huge one makes all rows alike; in between, the classes "
+        "show as blocks."
     )
     scene.plane_note(plane)

@@ -55,8 +55,9 @@ def geometry(visit: Visit, scene: Scene) -> None:
     }
     scene.caption = (
         f"{bold(f'{support:,} support vectors')} fix this line: {fit.on_margin.sum():,} on the margin, "
-        f"{fit.inside.sum():,} inside it and {fit.wrong.sum():,} on the wrong side, each ringed in proportion to its α. "
-        f"The other {len(plane) - support:,} rows have α = 0: move one and nothing happens."
+        f"{fit.inside.sum():,} inside it and {fit.wrong.sum():,} on the wrong side, each ringed in "
+        f"proportion to its α. The other {len(plane) - support:,} rows have α = 0: move one and nothing "
+        "happens."
     )
     scene.plane_note(plane)
 
@@ -127,7 +128,7 @@ def beat_the_solver(visit: Visit, scene: Scene) -> None:
         else f"Your line costs {excess:.0%} more than the solver's"
     )
     scene.caption = (
-        f"{bold(verdict)}. A row is free once p·‖θ‖ ≥ 1, so a line that passes close to rows needs a large ‖θ‖, "
-        "and pays for it. Yours is given the ‖θ‖ that suits it best."
+        f"{bold(verdict)}. A row is free once p·‖θ‖ ≥ 1, so a line that passes close to rows needs a large "
+        "‖θ‖, and pays for it. Yours is given the ‖θ‖ that suits it best."
     )
     scene.plane_note(plane)

@@ -27,7 +27,8 @@ def which(visit: Visit, scene: Scene) -> None:
     scene.readouts = {"m, rows": f"{advice.rows:,}", "n, features": f"{advice.features:,}"}
     scene.caption = advice.text
     scene.notes.append(
-        "A neural network does well in all three regimes, but may train slowly. The Wide and Long samples show the other two."
+        "A neural network does well in all three regimes, but may train slowly. The Wide and Long samples "
+        "show the other two."
     )
     grid, key = tuning.grid_of(visit, train)
     entries = visit.need((key, grid.metric, "race"), "Racing", partial(race, train, grid))

@@ -41,8 +41,8 @@ def gallery(visit: Visit, scene: Scene) -> None:
         scene.chart(each.kernel.name, figure, about, title, 4, "tile", footer=footer)
     best = max(shown, key=lambda each: np.nan_to_num(each.score))
     scene.caption = (
-        f"Each kernel is tuned by 5-fold validation on {min(len(train), exhibits.MOST_ROWS):,} training rows. "
-        f"The {bold(best.kernel.title.lower())} kernel has the top {METRICS[metric]}, {best.score:.3f}."
+        f"Each kernel is tuned by 5-fold validation on {min(len(train), exhibits.MOST_ROWS):,} training "
+        f"rows. The {bold(best.kernel.title.lower())} kernel has the top {METRICS[metric]}, {best.score:.3f}."
     )
     scene.plane_note(plane)
 
@@ -82,20 +82,20 @@ def histograms(visit: Visit, scene: Scene) -> None:
     likeness = bin_by_bin(kernel, first, second, sigma)
     for name, row, values in zip(("first", "second"), rows, (first, second), strict=True):
         title = f"Row {row + 1}: class {data.labels.iloc[row]}"
-        scene.chart(name, bins_figure(values, 1, as_image), "One row's bins.", title, 4, "short")
+        scene.chart(name, bins_figure(values, 1, as_image), "One row's bins.", title, 4, "tile")
     title, total = (
         ("What each bin adds to χ²" if kernel.axis else "What each bin adds: the smaller"),
         likeness.parts.sum(),
     )
-    scene.chart(
-        "parts", bins_figure(likeness.parts.to_numpy(), 1, as_image, ACCENT), title, title, 4, "short"
-    )
+    scene.chart("parts", bins_figure(likeness.parts.to_numpy(), 1, as_image, ACCENT), title, title, 4, "tile")
     scene.readouts = {"Sum over bins": number(total), "Similarity k": number(likeness.value)}
     scene.formulas = [f"k = {kernel.formula} = {bold(number(likeness.value))}"]
     scene.caption = (
-        "A difference counts for more in a faint bin than in a full one. The sum is a distance, which σ turns into a similarity."
+        "A difference counts for more in a faint bin than in a full one. The sum is a distance, which σ "
+        "turns into a similarity."
         if kernel.axis
-        else "Two histograms are as alike as the ink that they share. Pick two rows of one class, and the overlap grows."
+        else "Two histograms are as alike as the ink that they share. Pick two rows of one class, and the "
+        "overlap grows."
     ) + " Bins are scaled to [0, 1], as neither kernel can take a negative value."
 
 
@@ -137,7 +137,10 @@ def strings(visit: Visit, scene: Scene) -> None:
         "Shared substrings": f"{len(likeness.parts):,}",
         "Similarity k": f"{likeness.value:.3f}",
     }
-    scene.caption = f"The strings share {bold(counted(len(likeness.parts), 'substring'))}, and the cosine of their counts is {likeness.value:.3f}."
+    scene.caption = (
+        f"The strings share {bold(counted(len(likeness.parts), 'substring'))}, and the cosine of their "
+        f"counts is {likeness.value:.3f}."
+    )
 
     def extremes(_: object) -> pd.Series:
         weights = substring_weights(data, column, negative, positive, k, C)
@@ -151,4 +154,7 @@ def strings(visit: Visit, scene: Scene) -> None:
     )
     scene.chart("weights", figure, "The substrings with the largest weights.", "What the model leans on", 6)
     top = weights.abs().idxmax()
-    scene.caption += f" Fitted at C = {C:g}, the model leans most on {bold(quoted(top))}, a sign of {quoted(names[int(weights[top] > 0)])}."
+    scene.caption += (
+        f" Fitted at C = {C:g}, the model leans most on {bold(quoted(top))}, a sign of "
+        f"{quoted(names[int(weights[top] > 0)])}."
+    )

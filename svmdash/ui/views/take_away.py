@@ -29,8 +29,8 @@ def predict(visit: Visit, scene: Scene) -> None:
     choice, data = chosen_model(visit, scene), tuning.all_rows(visit)
     if (file := visit.files.get(_SLOT)) is None:
         scene.caption = (
-            "Upload a file with this table's columns, in any order, and take it back with a prediction and a score on "
-            "every row. Extra columns, blanks and unseen categories are fine."
+            "Upload a file with this table's columns, in any order, and take it back with a prediction and a "
+            "score on every row. Extra columns, blanks and unseen categories are fine."
         )
         return
     work = partial(predict_table, fitted(visit, scene, data, choice), data, file.table)
@@ -41,8 +41,9 @@ def predict(visit: Visit, scene: Scene) -> None:
         else "the predicted class's lead over its nearest rival"
     )
     scene.caption = (
-        f"Predicted {bold(counted(len(found.table), 'row'))} of {quoted(file.table.name)}, with the model fitted on all "
-        f"{len(data):,} rows. The score is {meaning}. It is not a probability; beyond 1, the row is clear of the margin."
+        f"Predicted {bold(counted(len(found.table), 'row'))} of {quoted(file.table.name)}, with the model "
+        f"fitted on all {len(data):,} rows. The score is {meaning}. It is not a probability; beyond 1, the "
+        "row is clear of the margin."
     )
     scene.notes += found.notes
     scene.below.append(
@@ -108,8 +109,8 @@ def export(visit: Visit, scene: Scene) -> None:
     choice, data = chosen_model(visit, scene), tuning.all_rows(visit)
     saved = _saved(visit, choice)
     scene.caption = (
-        f"One zip, with the model {bold(f'refitted on all {len(data):,} rows')}. Any test score that you saw came from the "
-        "same settings fitted on the training part."
+        f"One zip, with the model {bold(f'refitted on all {len(data):,} rows')}. Any test score that you saw "
+        "came from the same settings fitted on the training part."
     )
     scene.formulas = [
         f"{bold('model.py')}\u2003rebuilds the model with pandas and scikit-learn alone",

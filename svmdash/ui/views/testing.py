@@ -79,12 +79,15 @@ def test(visit: Visit, scene: Scene) -> None:
     scene.button("Score on the test part", look, not is_open, primary=True)
     scene.readouts["Looks at the test part"] = str(looks)
     scene.notes.append(
-        "Look once. Each time that you change the model after a look, the test part helps to choose it, and its score "
-        "turns as optimistic as a validation score."
+        "Look once. Each time that you change the model after a look, the test part helps to choose it, and "
+        "its score turns as optimistic as a validation score."
     )
     if not is_open:
         where = f"of {quoted(file.table.name)}" if file else "were held back, and"
-        about = f"{counted(len(rows), 'row')} {where} took no part in scaling, fitting or choosing. Settle on a model, then press the button."
+        about = (
+            f"{counted(len(rows), 'row')} {where} took no part in scaling, fitting or choosing. Settle on a "
+            "model, then press the button."
+        )
         scene.chart("waiting", None, about, size="short")
         return
     model = fitted(visit, scene, train, choice)
@@ -116,8 +119,8 @@ def _show(scene: Scene, report: Report, rows: Dataset, metric: str) -> None:
     scene.readouts |= {f"Test {METRICS[name]}": f"{each.score:.3f}" for name, each in report.scores.items()}
     found = report.scores[metric]
     scene.caption = (
-        f"On {counted(len(rows), 'test row')} the {METRICS[metric]} is {bold(f'{found.score:.3f}')}, with a 95% interval "
-        f"from {found.low:.3f} to {found.high:.3f}."
+        f"On {counted(len(rows), 'test row')} the {METRICS[metric]} is {bold(f'{found.score:.3f}')}, with a "
+        f"95% interval from {found.low:.3f} to {found.high:.3f}."
     )
 
     def tables() -> None:

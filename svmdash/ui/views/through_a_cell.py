@@ -117,12 +117,14 @@ def resamples(visit: Visit, scene: Scene) -> None:
     }
     scene.readouts |= {} if floor is None else {"Noise floor": f"{floor:.3f}"}
     scene.caption = (
-        f"Error {bold(f'{parts.error:.3f}')} = bias {bold(f'{parts.bias:.3f}')} + {parts.harmful:.3f} where refits stray from a right "
-        f"answer − {parts.helpful:.3f} where they stray from a wrong one. Where the boundaries fan out, that is variance."
+        f"Error {bold(f'{parts.error:.3f}')} = bias {bold(f'{parts.bias:.3f}')} + {parts.harmful:.3f} where "
+        f"refits stray from a right answer − {parts.helpful:.3f} where they stray from a wrong one. Where "
+        "the boundaries fan out, that is variance."
     )
     scene.notes.append(
-        "Bias is the share of rows whose commonest prediction is wrong, noise included; variance is how often a refit "
-        "disagrees with it. Rows are resampled within each class, and judged only by refits that left them out."
+        "Bias is the share of rows whose commonest prediction is wrong, noise included; variance is how "
+        "often a refit disagrees with it. Rows are resampled within each class, and judged only by refits "
+        "that left them out."
         + f" At most {resampling.MOST_ROWS:,} rows are used."
         * (len(train) > resampling.MOST_ROWS)
     )

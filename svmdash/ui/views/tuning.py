@@ -89,7 +89,8 @@ def kernel_controls(visit: Visit, scene: Scene) -> None:
 
 
 def _sweep(train: Dataset, keywords: dict[str, Any], settings: Settings, watch: Watch) -> Grid:
-    recipe, size, axes = recipe_for(train, **keywords), settings.size, {}
+    recipe, size = recipe_for(train, **keywords), settings.size
+    axes: dict[str, Any] = {}
     if settings.C_range:
         axes["C"] = log_range(*settings.C_range, size)
     elif size != GRID_SIZE:

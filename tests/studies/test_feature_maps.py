@@ -1,0 +1,106 @@
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.svm import SVC
+
+import svmdash
+from svmdash.data.samples import MOTIF, sample
+from svmdash.studies import feature_maps as maps
+from svmdash.studies.boundary import PlaneFits
+from svmdash.studies.gallery import gallery
+from svmdash.studies.likeness import bin_by_bin, shared_substrings, substring_weights
+from svmdash.studies.linear import fit_line
+from svmdash.studies.plane import plane_of
+from svmdash.studies.work import Watch
+from svmdash.svm.kernels import GAUSSIAN, KERNELS, LINEAR
+from tests.oracles import kernel_matrix
+
+MOONS = plane_of(sample("moons"))
+
+
+def test_a_plane_splits_lifted_rings_along_a_circle():
+    rings = plane_of(sample("rings"))
+    line, boundary = maps.fit_mapped(rings, maps.lifted, 10)
+    assert line.wrong.sum() == 0 < 50 < fit_line(rings.points, rings.signs, 10).wrong.sum()
+    centre = -line.theta[:2] / (2 * line.theta[2])
+    assert np.nanstd(np.linalg.norm(boundary.mesh.curve(boundary.leads[1]) - centre, axis=1)) < 0.005
+
+
+def test_one_product_solves_xor():
+    xor = plane_of(sample("xor"))
+    plain, product = (
+        maps.fit_mapped(xor, partial(maps.polynomial_terms, terms), 1)[0]
+        for terms in (("x1", "x2"), ("x1x2",))
+    )
+    assert product.wrong.mean() < 0.03 < 0.3 < plain.wrong.mean()
+
+
+def test_the_lectures_theta_claims_the_first_two_landmarks():
+    landmarks = np.array([[-1.5, 0], [0, 1.5], [1.5, 0]])
+    boundary = maps.landmark_boundary(MOONS, landmarks, 0.3, np.array(maps.LECTURE_THETA))
+    nearest = np.linalg.norm(MOONS.points[:, None] - landmarks[:2], axis=2).min(axis=1)
+    np.testing.assert_array_equal(boundary.predicted, nearest < 0.3 * np.sqrt(2 * np.log(2)))
+
+
+def test_the_lectures_model_is_not_the_kernel_svm():
+    holdout = maps.Holdout.of(MOONS)
+    train, held = holdout.training, holdout.validation
+    assert sorted(map(tuple, holdout.candidates)) == sorted(map(tuple, train.points))
+    assert not set(train.rows) & set(held.rows)
+    np.testing.assert_array_equal(np.diag(maps.similarities(train.points, 0.5, train.points)), 1)
+
+    K = kernel_matrix("gaussian", train.points, train.points, 0.5)
+    lecture, true = maps.lecture_model(holdout, len(train), 0.5, 1), maps.kernel_model(holdout, 0.5, 1)
+    on_mesh = kernel_matrix("gaussian", true.boundary.mesh.points, train.points, 0.5)
+    for fit, factor in ((lecture, K), (true, np.eye(len(K)))):
+        svc = SVC(kernel="precomputed").fit(K @ factor, train.codes)
+        np.testing.assert_allclose(fit.boundary.leads[1], svc.decision_function(on_mesh @ factor), atol=0.01)
+    assert true.weights < lecture.weights / 2 == len(train) / 2
+    few, every = maps.lecture_scores(holdout, np.array([3, len(train)]), 0.5, 1)
+    assert few < every == lecture.score
+
+
+def test_far_too_small_a_sigma_predicts_one_class_off_the_training_rows():
+    fit = PlaneFits(MOONS, GAUSSIAN, 1e-4).fit(10)
+    assert (fit.predicted == MOONS.codes).all()
+    assert len(np.unique(fit.leads[1] >= 0)) == 1
+
+
+def test_no_kernel_is_the_linear_kernel():
+    fit = PlaneFits(MOONS, LINEAR, None).fit(1)
+    np.testing.assert_allclose(
+        fit.leads[1], fit_line(MOONS.points, MOONS.signs, 1).scores(fit.mesh.points), atol=0.02
+    )
+
+
+def test_histogram_kernels_on_paper():
+    first, second = np.array([1.0, 0, 0.5]), np.array([0.0, 0, 0.25])
+    overlap, chi2 = (bin_by_bin(KERNELS[name], first, second, 1) for name in ("intersection", "chi2"))
+    assert (overlap.parts.tolist(), overlap.value) == ([0, 0, 0.25], 0.25)
+    assert [*chi2.parts, chi2.value] == pytest.approx([1, 0, 1 / 12, np.exp(-13 / 24)])
+
+
+@pytest.mark.parametrize("kernel", ["chi2", "intersection"])
+def test_a_new_row_below_the_training_range(kernel):
+    model = svmdash.fit(sample("moons"), kernel=kernel)
+    assert model[0].transform(pd.DataFrame({"x₁": [-50.0], "x₂": [50.0]})).tolist() == [[0, 1]]
+
+
+def test_shared_substrings_add_up_to_the_kernel():
+    found = shared_substrings("banana", "ananas", 3)
+    assert found.parts.to_dict() == pytest.approx({"ana": 4 / 6, "nan": 1 / 6})
+    assert found.value == pytest.approx(5 / 6)
+    assert shared_substrings("", "ab", 3).value == 0
+
+
+def test_the_model_leans_on_the_planted_motif():
+    weights = substring_weights(sample("dna"), "sequence", 0, 1, 5, 1)
+    assert all(piece in MOTIF for piece in weights.index[:3])
+
+
+def test_the_gallery_tunes_each_kernel_or_says_why_not():
+    shown = {each.kernel.name: each for each in gallery(sample("moons"), MOONS, "accuracy", Watch())}
+    assert "text column" in shown.pop("string").refusal
+    assert shown.pop("linear").score < 0.92 < min(each.score for each in shown.values())

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import scale
+
+from svmdash.data.samples import SAMPLES, sample
+from svmdash.studies.plane import DELETED, MOST_DRAWN_ROWS, REST, Edit, plane_of
+from svmdash.studies.profile import spread_of
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_sample_is_seeded_and_has_a_plane(name):
+    data = sample(name)
+    assert data.digest == sample(name).digest
+    plane = plane_of(data)
+    assert np.isfinite(plane.points).all()
+    assert ("sample of" in plane.note) == (len(data) > MOST_DRAWN_ROWS)
+    spread = spread_of(data, data.features.columns[-1])
+    np.testing.assert_array_equal(spread.counts.sum(axis=1), data.class_sizes)
+
+
+def test_columns_keep_their_units_and_components_are_scikit_learns():
+    wine = sample("wine")
+    columns, components = plane_of(wine, 0, 12), plane_of(wine)
+    np.testing.assert_allclose(columns.in_units(columns.points), wine.features[["alcohol", "proline"]])
+    np.testing.assert_allclose(components.points, PCA(2).fit_transform(scale(wine.features)), atol=1e-9)
+    assert np.bincount(columns.pair(REST, 2).codes).tolist() == [130, 48]
+    assert np.bincount(columns.pair(2, 0).codes).tolist() == [48, 59]
+
+
+def test_edits_leave_other_points_still():
+    plane = plane_of(sample("wine"), 0, 12)
+    edited = plane.edited((Edit(0, 0, 0, DELETED), Edit(1, 9, 9, 2), Edit(178, -9, 0, 0)))
+    untouched = (edited.rows > 1) & (edited.rows < 178)
+    np.testing.assert_array_equal(edited.points[untouched], plane.points[2:])
+    assert edited.dataset().class_sizes.tolist() == [58, 71, 49]

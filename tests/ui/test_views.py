@@ -1,0 +1,125 @@
+"""Every view on awkward data, without a browser: a valid figure or a message, never a traceback."""
+
+import contextlib
+import json
+import runpy
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from svmdash.errors import InputError
+from svmdash.export.csv import csv_bytes
+from svmdash.ui import page
+from svmdash.ui.jobs import Pending
+from svmdash.ui.router import APP_FOLDER
+from svmdash.ui.scene import Scene
+from svmdash.ui.settings import from_query
+from svmdash.ui.startup import solver_ready
+from svmdash.ui.visit import Visit
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning", "error::RuntimeWarning"
+)
+
+_rng = np.random.default_rng(0)
+UPLOADS = {
+    "six rows": {"a": [1.5, 2, 3, 4, 5, 7], "b": [2, 1.5, 5, 3, 9, 4], "y": list("ababab")},
+    "one column": {"a": _rng.normal(size=70), "y": _rng.integers(0, 2, 70)},
+    "one flag": {"a": _rng.choice(["on", "off"], 70), "y": _rng.choice([True, False], 70)},
+    "text": {
+        "a": [f"note {i} about {'cats' if i % 2 else 'dogs'}" for i in range(60)],
+        "y": np.arange(60) % 2,
+    },
+    "gaps, huge values and many classes": {
+        "a": np.where(_rng.random(120) < 0.3, np.nan, 1e9 * _rng.normal(size=120)),
+        "b": 1e-9 * _rng.normal(size=120),
+        "y": [f"kind {i % 24}" for i in range(120)],
+    },
+}
+LINKS = {
+    "defaults": {},
+    "huge": {
+        "data": "three_classes",
+        "rows": "20",
+        "C": "1e12",
+        "sigma": "1e12",
+        "classes": "-1_2",
+        "solid": "1",
+    },
+    "tiny": {"data": "xor", "rows": "40", "noise": "0", "C": "1e-12", "sigma": "1e-12", "line": "0_0~0_0"},
+    "linear": {"data": "imbalanced", "rows": "60", "kernel": "linear", "metric": "roc_auc", "folds": "10"},
+    "polynomial": {
+        "data": "iris",
+        "kernel": "polynomial",
+        "size": "3",
+        "x": "0",
+        "y": "99",
+        "classes": "7_8",
+    },
+    "chi2": {"data": "wine", "kernel": "chi2", "bins": "chi2", "shuffled": "1", "size": "3", "row": "999"},
+    "one of a class": {
+        "rows": "20",
+        "data": "moons",
+        "points": "~".join(f"{row}_0_0_-1" for row in range(9)),
+    },
+    "no rows": {"rows": "20", "data": "moons", "points": "~".join(f"{row}_0_0_-1" for row in range(20))},
+}
+
+
+@pytest.fixture(scope="module")
+def views():
+    found = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(page, "show_page", lambda views, lead=None: found.extend(views))
+        patch.setattr("svmdash.ui.views.home.ways_in", lambda: None)
+        for script in sorted((APP_FOLDER / "pages").glob("*.py")):
+            runpy.run_path(script)
+    solver_ready.set()
+    return found
+
+
+def drawn(visit, view):
+    visit.default_sample = view.sample
+    while True:
+        scene = Scene(visit)
+        with contextlib.suppress(Pending):
+            view.draw(visit, scene)
+            return scene
+
+
+@pytest.mark.parametrize("case", [*LINKS, *UPLOADS])
+def test_every_view_draws_or_explains(views, case):
+    visit, refused = Visit(), []
+    if case in UPLOADS:
+        visit.receive("rows.csv", csv_bytes(pd.DataFrame(UPLOADS[case])))
+        assert visit.source == "upload"
+    else:
+        visit.update(**from_query(LINKS[case])[0])
+    for view in views:
+        try:
+            scene = drawn(visit, view)
+            if press := scene.handlers.get("Score on the test part"):
+                press(None)
+                scene = drawn(visit, view)
+        except InputError:
+            refused.append(view.name)
+            continue
+        assert scene.caption
+        assert "nan" not in " ".join([scene.caption, *scene.readouts.values()]).split(), view.name
+        json.dumps([scene.controls, scene.charts], allow_nan=False)
+        for text in filter(None, (chart["figure"] for chart in scene.charts)):
+            figure = json.loads(text, parse_constant=pytest.fail)
+            if case in ("defaults", "huge"):
+                go.Figure(figure)
+    visit.errands.drop_all()
+    needs_folds = {"heatmap", "curves", "resamples", "scaling", "which", "test", "predict", "export"}
+    expected = {
+        "six rows": {"test"},
+        "text": {"scaling"},
+        "huge": {"test"},
+        "tiny": {"test"},
+        "one of a class": needs_folds,
+    }
+    assert set(refused) == ({view.name for view in views} if case == "no rows" else expected.get(case, set()))
