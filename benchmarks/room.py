@@ -16,7 +16,7 @@ from websockets.asyncio.client import connect
 from benchmarks.common import PeakMemory, print_table
 from tests.browser.driver import serving
 
-BUDGET = {"SVMDASH_MEMORY_MB": "203"}
+BUDGET = {"SVMDASH_MEMORY_MB": "182"}
 SECONDS, PAUSE = 40, 5
 PAGES = ["", "cost", "margin", "kernels", "bias_variance"]
 

@@ -13,7 +13,7 @@ from svmdash.errors import InputError
 from svmdash.studies.work import Watch
 
 MB = 1_000_000
-_IDLE_PROCESS = 400 * MB
+_IDLE_PROCESS = 430 * MB
 _SMALLEST_BUDGET = 64 * MB
 _LARGEST_JOB = 800 * MB
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")

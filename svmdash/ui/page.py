@@ -45,10 +45,9 @@ def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None
     st.logo((_HERE / "styles" / "logo.svg").read_text("utf-8"), size="medium", icon_image=icon)
     address.read(visit)
     arrive_on_tour(visit, page)
-    if page == "home" and visit.upload is not st.session_state.get("welcomed_upload"):
-        st.session_state.welcomed_upload = visit.upload
+    has_new_upload, visit.has_new_upload = visit.has_new_upload, False
+    if page == "home" and has_new_upload:
         st.switch_page(script_of("bias_variance"))
-    st.session_state.welcomed_upload = visit.upload
 
     view = next((each for each in views if each.name == visit.settings.view), views[0])
     visit.update(view=None if view is views[0] else view.name)

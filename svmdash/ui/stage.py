@@ -55,7 +55,7 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     complaint = ""
     if batch and batch["id"] != st.session_state.get("handled_batch"):
         st.session_state.handled_batch = batch["id"]
-        complaint = _apply(batch["events"], st.session_state.get("handlers", {}))
+        complaint = _apply(batch["events"], visit.handlers)
         visit.moving = batch["moving"]
     if visit.frame_is_stale or visit.notices:
         st.rerun()
@@ -70,7 +70,7 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     except InputError as error:
         problem = str(error)
     visit.errands.drop_unasked()
-    st.session_state.handlers = scene.handlers
+    visit.handlers = scene.handlers
 
     shown = {each: getattr(scene, each) for each in ("controls", "charts", "caption", "formulas", "notes")}
     shown |= {"readouts": list(scene.readouts.items()), "progress": progress, "problem": problem or complaint}

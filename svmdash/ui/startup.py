@@ -1,24 +1,25 @@
 """What a server process does once."""
 
+import ctypes
 import gc
+import platform
 import sys
 import threading
 import warnings
 from functools import cache
 
+import pyarrow as pa
 from sklearn.exceptions import ConvergenceWarning
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from svmdash.data.limits import MOST_BYTES
-from svmdash.data.samples import sample
-from svmdash.studies.boundary import PlaneFits
-from svmdash.studies.linear import fit_line
-from svmdash.studies.plane import plane_of
-from svmdash.studies.sweep import sweep
-from svmdash.svm.kernels import GAUSSIAN
+from svmdash.studies.warm_up import warm_up
 
 solver_ready = threading.Event()
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 @cache
@@ -30,17 +31,24 @@ def prepare_process() -> None:
     # Visitors are the parallelism; BLAS threads that spin between small products only take their time.
     threadpool_limits(1)
     sys.setswitchinterval(0.002)
+    # Every rerun is a new thread, and allocators that keep a heap for each would hoard what was freed.
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
     threading.Thread(target=_compile_solver, name="svmdash-compile", daemon=True).start()
 
 
+def release_free_memory() -> None:
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
+
+
 def _compile_solver() -> None:
     try:
-        data = sample("moons", 40)
-        plane = plane_of(data)
-        PlaneFits(plane, GAUSSIAN, 1).fit(1)
-        fit_line(plane.points, plane.signs, 1)
-        sweep(data, C=1, sigma=1)
+        warm_up()
+        gc.collect()
         gc.freeze()
+        release_free_memory()
     finally:
         solver_ready.set()

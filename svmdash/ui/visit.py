@@ -1,26 +1,34 @@
 """One visitor: their settings, their data, and the work that they are waiting for."""
 
+import asyncio
+import gc
 import threading
+import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from svmdash.data.dataset import Dataset
 from svmdash.data.samples import sample
 from svmdash.data.shapes import SHAPES
 from svmdash.errors import InputError
+from svmdash.studies import memory
 from svmdash.studies.plane import REST, Edit, Plane, plane_of
 from svmdash.studies.work import Watch
 from svmdash.ui import store, uploads
 from svmdash.ui.jobs import Errands, Pending
 from svmdash.ui.settings import ABOUT_ROWS, UPLOAD, Settings
-from svmdash.ui.startup import solver_ready
+from svmdash.ui.startup import release_free_memory, solver_ready
 from svmdash.ui.store import Key
 from svmdash.ui.uploads import Upload
 
@@ -41,6 +49,7 @@ _TUNED = (
     "sigma_range",
     "shuffled",
 )
+_MOST_KEPT_FOR_THE_ABSENT = 200 * memory.MB
 _visits: WeakSet["Visit"] = WeakSet()
 
 
@@ -59,6 +68,8 @@ class Visit:
         """A test file, and rows to predict."""
         self.looks: Counter[str] = Counter()
         """At each test part."""
+        self.handlers: dict[str, Callable[[Any], None]] = {}
+        """For the controls and charts that are on the stage."""
         self.moving = False
         """Whether a drag is under way."""
         self.frame_is_stale = False
@@ -67,7 +78,11 @@ class Visit:
         """The latest that could be read."""
         self.draft: Upload | None = None
         """The latest, which may have a problem to put right."""
+        self.has_new_upload = False
+        self.close_session: Callable[[], object] = lambda: None
+        """Widgets' callbacks hold on to an upload for as long as their session lives."""
         self._farewell: threading.Timer | None = None
+        self._left_at = 0.0
         _visits.add(self)
         if uploads.at_start:
             self.adopt(uploads.at_start)
@@ -89,8 +104,12 @@ class Visit:
 
     def receive(self, name: str, content: bytes) -> None:
         others = [visit for visit in list(_visits) if visit is not self]
-        for visit in others:
-            if visit._farewell and visit.held_bytes + len(content) > 1_000_000:
+        # Those who have dropped off keep their uploads only while there is room to spare.
+        spare = min(memory.budget() // 20, _MOST_KEPT_FOR_THE_ABSENT) - uploads.KEPT_AFTER_READING * len(
+            content
+        )
+        for visit in sorted((each for each in others if each._farewell), key=lambda each: -each._left_at):
+            if (spare := spare - visit.held_bytes) < 0:
                 visit._discard()
         try:
             uploads.check_room(len(content), sum(visit.held_bytes for visit in others))
@@ -109,7 +128,7 @@ class Visit:
             or self.upload.content is not draft.content
             or self.upload.label != draft.label
         )
-        self.upload = draft
+        self.upload, self.has_new_upload = draft, is_new
         store.forget(self.id)
         if is_new or self.source != UPLOAD:
             self.choose(UPLOAD)
@@ -129,6 +148,8 @@ class Visit:
     def leave(self) -> None:
         self.errands.drop_all()
         store.forget(self.id)
+        self._left_at = time.monotonic()
+        release_free_memory()
         if self.draft or self.files:
             self._farewell = threading.Timer(_GRACE_SECONDS, self._discard)
             self._farewell.daemon = True
@@ -138,6 +159,8 @@ class Visit:
         self.arrive()
         self.upload = self.draft = None
         self.scratch, self.files = {}, {}
+        self.close_session()
+        gc.collect()
 
     def _key(self, what: Hashable, private: bool) -> Key:
         return Key(self.id if private or self.source == UPLOAD or self.settings.points else None, what)
@@ -200,14 +223,23 @@ class Visit:
         return self.plane.pair(*self.two_classes)
 
 
-@st.cache_resource(scope="session", on_release=Visit.leave, show_spinner=False)
-def _connected() -> Visit:
+def _disconnect(connection: tuple[Visit, str]) -> None:
+    visit, session_id = connection
+    with suppress(RuntimeError):  # There is no loop when the cache is cleared from a script.
+        close = runtime.get_instance().close_session
+        visit.close_session = partial(asyncio.get_running_loop().call_soon_threadsafe, close, session_id)
+    visit.leave()
+
+
+@st.cache_resource(scope="session", on_release=_disconnect, show_spinner=False)
+def _connection() -> tuple[Visit, str]:
     """Streamlit releases this when the tab closes, long before it drops the session's state."""
     if "visit" not in st.session_state:
         st.session_state.visit = Visit()
     st.session_state.visit.arrive()
-    return st.session_state.visit
+    context = get_script_run_ctx()
+    return st.session_state.visit, context.session_id if context else ""
 
 
 def current_visit() -> Visit:
-    return _connected()
+    return _connection()[0]

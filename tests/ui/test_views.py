@@ -122,4 +122,6 @@ def test_every_view_draws_or_explains(views, case):
         "tiny": {"test"},
         "one of a class": needs_folds,
     }
-    assert set(refused) == ({view.name for view in views} if case == "no rows" else expected.get(case, set()))
+    assert set(refused) == (
+        {view.name for view in views} - {"columns"} if case == "no rows" else expected.get(case, set())
+    )
