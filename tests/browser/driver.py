@@ -58,13 +58,14 @@ def serving(*command, folder=ROOT, **environment):
             process.wait()
 
 
-_QUIET = """() => {
+QUIET_SECONDS = 0.25
+_QUIET = """(seconds) => {
   const stage = document.querySelector(".svm-stage");
   const idle = stage?.dataset.busy === "false"
     && document.querySelector('[data-test-script-state="notRunning"]');
   if (!idle || window.quietState !== stage.dataset.drawn) window.quietSince = performance.now();
   window.quietState = stage?.dataset.drawn;
-  return performance.now() - window.quietSince > 250;
+  return performance.now() - window.quietSince > 1000 * seconds;
 }"""
 _PIXELS = """(plot, [x, y]) => {
   const [{xaxis, yaxis}, box] = [plot._fullLayout, plot.getBoundingClientRect()];
@@ -87,7 +88,7 @@ class Visitor:
 
     def settle(self):
         self.page.evaluate("window.quietSince = performance.now()")
-        self.page.wait_for_function(_QUIET, polling=30, timeout=120_000)
+        self.page.wait_for_function(_QUIET, arg=QUIET_SECONDS, polling=30, timeout=120_000)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
         return self
 

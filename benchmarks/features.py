@@ -1,0 +1,100 @@
+"""Every feature on small and large tables, through Python and through Chromium; and the launch."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import svmdash
+from benchmarks.common import print_table, reference, table, timed
+from svmdash.export.bundle import bundle
+from svmdash.export.settings import SavedSettings
+from svmdash.studies import resampling
+from svmdash.studies.gallery import gallery
+from svmdash.studies.learning import learning_curve
+from svmdash.studies.plane import plane_of
+from svmdash.studies.race import race
+from svmdash.studies.report import report_on
+from svmdash.studies.work import Watch
+from tests.browser.driver import QUIET_SECONDS, Visitor, launch, serving
+
+TABLES = [
+    "messy/Heart.csv",
+    "messy/winequality-red.csv",
+    "messy/Telco-Customer-Churn.csv",
+    "messy/spam.csv",
+    "reference/shuttle.csv",
+]
+
+
+def through_python(path: Path) -> dict[str, float]:
+    times = {}
+
+    def step(name: str, work: Callable):
+        times[name], result = timed(work)
+        return result
+
+    data = step("load", partial(svmdash.load, path))
+    train, test = data.split()
+    plane = step("2-D view", partial(plane_of, data))
+    grid = step("sweep", partial(svmdash.sweep, train))
+    cell = grid.best_cell
+
+    def one_cell() -> None:
+        resampling.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Watch())
+        if grid.recipe.text is None:
+            resampling.resampled_boundaries(plane.at_most(500), grid, cell, Watch())
+
+    step("learning curve", partial(learning_curve, train, grid, cell, Watch()))
+    step("50 resamples of a cell", one_cell)
+    step("resamples along both axes", partial(resampling.decompose_through, train, grid, cell, Watch()))
+    step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Watch()))
+    step("race", partial(race, train, grid, Watch()))
+    model = step("fit", partial(svmdash.fit, train, **grid.best))
+    step("test report", partial(report_on, model, test, Watch()))
+    step("zip", partial(bundle, data, SavedSettings(grid.best), Watch()))
+    return times
+
+
+def through_chromium(visitor: Visitor, path: Path) -> dict[str, float]:
+    visitor.open("/data")
+    steps = {
+        "upload to /data": partial(visitor.upload, path),
+        "/margin": partial(visitor.go, "Margin"),
+        "/kernels": partial(visitor.go, "Kernels"),
+        "Gallery": partial(visitor.tab, "Gallery"),
+        "/bias_variance": partial(visitor.go, "Bias and variance"),
+        "Curves": partial(visitor.tab, "Curves"),
+        "Resamples": partial(visitor.tab, "Resamples"),
+        "/model, with the race": partial(visitor.go, "Model"),
+        "Test report": lambda: visitor.tab("How good is it?").press("Score on the test part"),
+        "Zip": partial(visitor.tab, "Take it away"),
+    }
+    return {
+        name: timed(work)[0] - QUIET_SECONDS * (1 + (name == "Test report")) for name, work in steps.items()
+    }
+
+
+def show(title: str, columns: list[dict[str, float]]) -> None:
+    header = [title, *(Path(name).stem for name in TABLES)]
+    print_table(header, ([step, *(f"{each[step]:.2f}" for each in columns)] for step in columns[0]))
+
+
+def main() -> None:
+    paths = [reference("iris").parents[1] / name for name in TABLES]
+    svmdash.sweep(table("sonar"))
+    through_python(paths[0])
+    show("Python, seconds", [through_python(path) for path in paths])
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
+        browser, start = launch(playwright), time.perf_counter()
+        with serving(NUMBA_CACHE_DIR=empty) as server:
+            visitor = Visitor(browser, server.url).open("/bias_variance")
+            print(f"From the first launch to the default heatmap: {time.perf_counter() - start:.1f} s")
+            seconds = (
+                timed(partial(Visitor(browser, server.url).open, "/bias_variance?seed=1"))[0] - QUIET_SECONDS
+            )
+            print(f"A new browser on a warm server, with rows not seen before: {seconds:.1f} s\n")
+            show("Chromium, seconds", [through_chromium(visitor, path) for path in paths])
