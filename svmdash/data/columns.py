@@ -65,8 +65,8 @@ class Column:
             return read_numbers(self.cells)
         if self.table_decimal == ".":
             with suppress(pa.ArrowInvalid):
-                self.cells[:300].cast(pa.float64())
-                return self.cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+                _with_blanks_as_null(self.cells[:300]).cast(pa.float64())
+                return _with_blanks_as_null(self.cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
         return None
 
     @cached_property
@@ -149,3 +149,8 @@ class Column:
 
 def text_values(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
     return pd.array(cells.cast(pa.large_string()), dtype="str")
+
+
+def _with_blanks_as_null(cells: pa.Array) -> pa.Array:
+    blank = pc.equal(pc.binary_length(cells), 0)
+    return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells

@@ -57,6 +57,8 @@ def read_numbers(cells: pa.Array, decimal: str = ".") -> np.ndarray:
 
 def shared_unit(cells: pa.Array) -> str:
     """The unit, with any space before it, that nearly all of these cells end in; blank if there is none."""
+    if not matches(cells, r"^.?\d.*\D$").any():
+        return ""  # The full pattern takes milliseconds to compile, for every column.
     units = pc.struct_field(pc.extract_regex(cells, _WITH_UNIT), "unit").drop_null()
     # With two units, such as kg and lb, the bare numbers could not be compared.
     return units[0].as_py() if len(units) > 0.8 * len(cells) and len(units.unique()) == 1 else ""

@@ -20,7 +20,7 @@ from svmdash.svm.kernels import LINEAR
 from svmdash.svm.training import Landmarks
 
 MOST_LANDMARKS, _FEWEST_LANDMARKS = 1000, 50
-_MOST_WORK = 1e10
+_MOST_WORK = 1.6e10
 """Support vectors × rows × features. LIBSVM gets through about a billion a second."""
 _PILOT_ROWS = 2000
 _SVC_CACHE = 200 * MB

@@ -22,15 +22,7 @@ from svmdash.ui.visit import Visit, current_visit
 Draw = Callable[[Visit, Scene], None]
 
 _WEB = Path(__file__).with_name("web")
-# A component's source travels with every message, so this only fetches the real modules.
-_LOADER = """
-export default function (component) {
-  const scene = JSON.parse(component.data);
-  const page = new RegExp(`/(${scene.pages})?/?$`);
-  const base = new URL(location.pathname.replace(page, "") + "/component/", location.href);
-  import(new URL(scene.web + "/stage.js", base)).then((stage) => stage.show(component, scene, base));
-}
-"""
+_LOADER = (_WEB / "loader.js").read_text("utf-8")
 
 
 @cache

@@ -16,7 +16,7 @@ export class Chart {
     this.canvas.append(part("plot"), part("absent"), part("ring"), part("frame"));
     this.ring.hidden = true;
     this.painter = new Painter(Plotly, this.plot, () => this.placeOverlays());
-    this.resizer = new ResizeObserver(() => this.look && this.draw(this.look));
+    this.resizer = new ResizeObserver(() => setTimeout(() => this.root.isConnected && this.draw(this.look)));
     this.resizer.observe(this.canvas);
     listen(this);
   }

@@ -6,20 +6,8 @@ import { element, keyed } from "./dom.js";
 const LOST_AFTER_MS = 8000;
 const POLL_MS = 60;
 const stages = new WeakMap();
-let assets;
 
-function loadAssets(scene, base) {
-  const load = (tag, properties) =>
-    new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), properties, { onload, onerror })));
-  return Promise.all([
-    // Streamlit's own copy also sets window.Plotly, so ours is taken the moment that it loads.
-    load("script", { src: new URL(`${scene.plotly}/plotly.min.js`, base) }).then(() => window.Plotly),
-    load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url) }),
-  ]);
-}
-
-export async function show(component, scene, base) {
-  const [Plotly] = await (assets ??= loadAssets(scene, base));
+export function show(component, scene, Plotly) {
   const parent = component.parentElement;
   if (!stages.get(parent)?.root.isConnected) stages.set(parent, new Stage(parent, Plotly));
   stages.get(parent).receive(scene, component.setStateValue);
@@ -147,6 +135,11 @@ class Stage {
     keyed(this.charts, specs, (spec) => spec.name, make, (spec) => (spec.size === "more" ? this.more : this.main));
     // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
     specs.forEach((spec) => this.charts.get(spec.name).describe(spec));
-    specs.forEach((spec) => this.charts.get(spec.name).draw(look));
+    for (const spec of specs) {
+      const chart = this.charts.get(spec.name);
+      // A new chart below the fold is left to its resize observer, and so does not hold up those in view.
+      if (chart.look || spec.size !== "more") chart.draw(look);
+      else chart.look = look;
+    }
   }
 }
