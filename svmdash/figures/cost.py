@@ -9,6 +9,7 @@ from svmdash.figures.theme import (
     ALARM,
     INK,
     PAPER,
+    PURPLES,
     SOFT_INK,
     Figure,
     Trace,
@@ -29,17 +30,15 @@ from svmdash.studies.linear import Line, hinge_cost
 from svmdash.studies.mesh import Mesh
 from svmdash.studies.plane import Plane
 
-_BOWL_COLOURS = [[0, "#f3efff"], [0.35, "#b3a2f0"], [1, "#4a35a8"]]
-
 
 def cost_figure(plane: Plane, z: np.ndarray, costs: np.ndarray) -> Figure:
     reach = float(np.clip(np.ceil(np.abs(z).max() + 0.2), 4, 12))
     along, traces = np.union1d(np.linspace(-reach, reach, 81), [-1, 1]), []
     for code, sign, name in ((1, 1, "cost₁"), (0, -1, "cost₀")):
-        colour, own = colour_of(code), plane.codes == code
+        colour, own = colour_of(plane.look(code)), plane.codes == code
         marker = {
             "color": colour,
-            "symbol": shape_of(code),
+            "symbol": shape_of(plane.look(code)),
             "size": marker_size(plane),
         }
         traces += [
@@ -73,7 +72,7 @@ def terms_figure(path: list[Line], current: Line) -> Figure:
 
 
 def _distant(plane: Plane, before: Line | Logistic, after: Line | Logistic, place: np.ndarray) -> list[Trace]:
-    row = {"color": colour_of(1), "symbol": shape_of(1), "size": 8}
+    row = {"color": colour_of(plane.look(1)), "symbol": shape_of(plane.look(1)), "size": 8}
     return [
         line_trace(plane, after, INK, 2.5),
         line_trace(plane, before, ALARM, 1.8, "dot", **named("without them")),
@@ -101,7 +100,7 @@ def chance_figure(plane: Plane, before: Logistic, after: Logistic, place: np.nda
             "zmin": 0,
             "zmax": 1,
         },
-        "colorscale": [[0, colour_of(0)], [0.5, PAPER], [1, colour_of(1)]],
+        "colorscale": [[0, colour_of(plane.look(0))], [0.5, PAPER], [1, colour_of(plane.look(1))]],
         "contours": {"start": 0.1, "end": 0.91, "size": 0.1, "showlines": False},
         **{"opacity": 0.3, "showscale": False, "hovertemplate": "h = %{z:.2f}<extra></extra>"},
     }
@@ -112,7 +111,7 @@ def bowl_figure(bowl: Bowl, step: int, solid: bool) -> Figure:
     surface = {
         "x": bowl.first,
         "y": bowl.second,
-        "colorscale": _BOWL_COLOURS,
+        "colorscale": PURPLES,
         "showscale": False,
         "hoverinfo": "skip",
     }

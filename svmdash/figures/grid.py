@@ -10,6 +10,7 @@ from svmdash.figures.theme import (
     ALARM,
     GOOD,
     INK,
+    PURPLES,
     SOFT_INK,
     Figure,
     Trace,
@@ -116,7 +117,7 @@ def heatmap_figure(
 
 def gap_figure(grid: Grid) -> Figure:
     gaps = grid.means[TRAINING] - grid.means[VALIDATION]
-    look = {"colorscale": [[0, "#f1eefc"], [1, "#4a35a8"]], "hovertemplate": "%{z:.3f}<extra></extra>"}
+    look = {"colorscale": PURPLES, "hovertemplate": "%{z:.3f}<extra></extra>"}
     return _cells_figure(grid, gaps, (0, max(float(np.nanmax(gaps)), 0.05)), look, [])
 
 

@@ -9,6 +9,7 @@ from svmdash.figures.theme import (
     ACCENT,
     INK,
     PAPER,
+    PURPLES,
     SOFT_INK,
     Figure,
     Trace,
@@ -32,7 +33,6 @@ from svmdash.studies.mesh import Mesh
 from svmdash.studies.plane import Plane
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_PURPLES = [[0, PAPER], [1, ACCENT]]
 
 
 def indexed(symbol: str, number: int) -> str:
@@ -47,7 +47,7 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
     heights, traces = lifted(plane.points)[:, 2], []
     for code in (0, 1):
         x, y = plane.in_units(plane.points[plane.codes == code]).T
-        marker = {"color": colour_of(code), "symbol": shape_of(code), "size": 3.5}
+        marker = {"color": colour_of(plane.look(code)), "symbol": shape_of(plane.look(code)), "size": 3.5}
         z = lift * heights[plane.codes == code]
         traces.append(
             {
@@ -127,7 +127,7 @@ def bumps_solid_figure(plane: Plane, landmarks: np.ndarray, sigma: float) -> Fig
     inner = slice((len(mesh.xs) - 48) // 2, (len(mesh.xs) + 48) // 2)
     heights = mesh.shaped(similarities(landmarks, sigma, mesh.points).max(axis=1))[inner, inner]
     xs, ys = plane.in_units(np.column_stack([mesh.xs, mesh.ys])[inner]).T
-    surface = _surface(xs, ys, heights, colorscale=[[0, "#d9d2f7"], [1, "#4a35a8"]])
+    surface = _surface(xs, ys, heights, colorscale=PURPLES)
     return solid_figure(
         [surface], (literal(plane.names[0]), literal(plane.names[1]), "fⱼ"), (-0.8, -3.0, 1.9)
     )
@@ -156,7 +156,7 @@ def count_figure(
 
 
 def gram_figure(plane: Plane, gram: np.ndarray, row: int) -> Figure:
-    cells = {"type": "heatmap", "z": gram, "zmin": 0, "zmax": 1, "colorscale": _PURPLES, "showscale": False}
+    cells = {"type": "heatmap", "z": gram, "zmin": 0, "zmax": 1, "colorscale": PURPLES, "showscale": False}
     size, split = len(plane), int(np.count_nonzero(plane.codes == 0))
     ticks = {
         "tickvals": [split / 2, (split + size) / 2],
@@ -186,7 +186,7 @@ def gram_figure(plane: Plane, gram: np.ndarray, row: int) -> Figure:
 
 
 def feature_vector_figure(plane: Plane, features: np.ndarray) -> Figure:
-    colours = [colour_of(code) for code in plane.codes]
+    colours = [colour_of(plane.look(code)) for code in plane.codes.tolist()]
     bars = {
         "type": "bar",
         "y": features,

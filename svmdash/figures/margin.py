@@ -48,13 +48,14 @@ def line_trace(plane: Plane, fit: Any, *style: Any, **more: Any) -> Trace:
 
 
 def side_traces(plane: Plane, fit: Line, margins: bool = True) -> list[Trace]:
+    margins = margins and not fit.is_flat
     ends = {
         level: level_ends(plane, fit.theta, fit.intercept, level) for level in (-np.inf, -1, 0, 1, np.inf)
     }
     traces = [
         area_at(
             plane.in_units(np.vstack([ends[sign * level], ends[sign * np.inf][::-1]])),
-            colour_of(code, opacity),
+            colour_of(plane.look(code), opacity),
         )
         for code, sign in enumerate((-1, 1))
         for level, opacity in (((0, 0.06), (1, 0.09)) if margins else ((0, 0.16),))
@@ -122,7 +123,7 @@ def margin_figure(
     traces.append(line_trace(plane, fit, INK, 2.5))
     if ringed is not None:
         traces.append(handles(plane, plane.points[[ringed]]))
-    if not geometry or fit.norm < 1e-9:
+    if not geometry or np.isinf(fit.width):
         return plane_figure(plane, traces + row_traces(plane, fit.alpha > 0))
     paying = fit.inside | fit.wrong
     shortfall = (fit.slack * fit.signs)[paying, None] * fit.theta / fit.norm**2
@@ -157,7 +158,7 @@ def projection_figure(plane: Plane, hand: Line) -> Figure:
         dots(
             code + spread[own],
             p[own],
-            {"color": colour_of(code), "symbol": shape_of(code), "size": 7},
+            {"color": colour_of(plane.look(code)), "symbol": shape_of(plane.look(code)), "size": 7},
             **named("", "p = %{y:.2f}"),
         )
         for code, own in enumerate((plane.codes == 0, plane.codes == 1))

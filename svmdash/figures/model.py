@@ -6,6 +6,7 @@ from svmdash.figures.theme import (
     ACCENT,
     INK,
     PAPER,
+    PURPLES,
     SOFT_INK,
     Figure,
     area,
@@ -90,7 +91,7 @@ def confusion_figure(report: Report) -> Figure:
     counts, places = report.confusion, list(range(len(report.classes)))
     cells = {
         **{"type": "heatmap", "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).tolist()},
-        **{"zmin": 0, "zmax": 1, "colorscale": [[0, "#f1eefc"], [1, "#4a35a8"]], "showscale": False},
+        **{"zmin": 0, "zmax": 1, "colorscale": PURPLES, "showscale": False},
         **{
             "xgap": 1,
             "ygap": 1,

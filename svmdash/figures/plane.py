@@ -49,7 +49,7 @@ def row_traces(plane: Plane, outlined: np.ndarray | None = None, shrink: float =
     places, size, outlines, rows = plane.in_units(plane.points), marker_size(plane) * shrink, [], []
     for code in np.unique(plane.codes).tolist():
         own, name = plane.codes == code, class_name(plane, code)
-        marker = {"color": colour_of(code), "symbol": shape_of(code), "size": size}
+        marker = {"color": colour_of(plane.look(code)), "symbol": shape_of(plane.look(code)), "size": size}
         about = named(name, f"{name}<br>%{{x:.4~g}}, %{{y:.4~g}}")
         about["showlegend"] = len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND
         rows.append(dots_at(places[own], marker, **about))
@@ -66,7 +66,9 @@ def boundary_traces(plane: Plane, boundary: Boundary, margins: bool = True) -> l
     mesh, two_classes = boundary.mesh, len(boundary.leads) == 2
     levels = (0, 1) if margins and two_classes else (0,)
     traces = [
-        area_at(plane.in_units(mesh.region(lead, level)), colour_of(code, 0.16 / len(levels) + 0.02))
+        area_at(
+            plane.in_units(mesh.region(lead, level)), colour_of(plane.look(code), 0.16 / len(levels) + 0.02)
+        )
         for code, lead in enumerate(boundary.leads)
         for level in levels
     ]

@@ -5,16 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from svmdash.studies.plane import REST
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 INK, SOFT_INK, RULE, PAPER = "#1c2333", "#5b6478", "#e3e6ee", "#fffffe"
 ACCENT, ALARM, GOOD = "#6b4fd8", "#d42a4c", "#0b8a66"
+FAINT, DEEP = "#f1eefc", "#4a35a8"
 DARK = {
     **{INK: "#e9ecf5", SOFT_INK: "#a3abc0", RULE: "#2a3040", PAPER: "#11141c"},
-    **{ACCENT: "#a996ff", ALARM: "#ff6b86", GOOD: "#3ecf9f"},
+    **{ACCENT: "#a996ff", ALARM: "#ff6b86", GOOD: "#3ecf9f", FAINT: "#1e1b33", DEEP: "#9d88ff"},
 }
 """What the browser swaps each colour for under a dark theme."""
+PURPLES = [[0, FAINT], [1, DEEP]]
 
 # After Okabe and Ito's colour-blind-safe set. Ten colours and eleven shapes give 110 different pairs.
 _COLOURS = (
@@ -25,16 +29,17 @@ _SHAPES = (
     *("circle", "diamond", "square", "triangle-up", "triangle-down", "star"),
     *("cross", "x", "pentagon", "hexagram", "bowtie"),
 )
+_GREY = "#7d8596"
 _LONGEST_NAME = 28
 
 
 def colour_of(code: int, opacity: float = 1) -> str:
-    colour = _COLOURS[code % len(_COLOURS)]
+    colour = _COLOURS[code % len(_COLOURS)] if code != REST else _GREY
     return colour if opacity == 1 else "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
 def shape_of(code: int) -> str:
-    return _SHAPES[code % len(_SHAPES)]
+    return _SHAPES[code % len(_SHAPES)] if code != REST else "hexagon"
 
 
 def literal(text: object, longest: int = _LONGEST_NAME) -> str:

@@ -82,12 +82,12 @@ def _is_quick(
 
 
 def _linear_design(data: Dataset, recipe: Recipe, C: float, value: Any, width: int) -> Design:
-    note = f"Fitted a linear SVM on all {len(data):,} rows"
+    note, kept = f"Fitted a linear SVM on all {len(data):,} rows", width
     if recipe.text is not None:
         slots = 2**18 // max(1, len(data.classes) // 4)
         steps = [("prepare", text_transformer(recipe.text, value, slots))]
         note += f", with their substrings hashed into {slots:,} counts."
-    elif recipe.kernel is LINEAR:
+    elif recipe.kernel is LINEAR and 4 * len(data) * width <= memory.allowance():
         steps, note = [("prepare", recipe.preparation.transformer())], note + "."
     else:
         count = int(np.clip(0.7 * memory.allowance() // (4 * len(data)), _FEWEST_LANDMARKS, MOST_LANDMARKS))
@@ -99,9 +99,15 @@ def _linear_design(data: Dataset, recipe: Recipe, C: float, value: Any, width: i
             f", described by their similarity to {count:,} landmarks (the Nyström method), as an exact "
             "kernel SVM would be too slow or too large."
         )
-        width += count
+        kept = count
     model = Pipeline([*steps, ("svm", LinearSVC(C=C, loss="hinge"))])
-    return Design(model, "linear", recipe.class_weight, 4 * len(data) * width + 80 * MB, note)
+    return Design(
+        model,
+        "linear",
+        recipe.class_weight,
+        max(4 * len(data) * kept + 40 * MB, 16 * min(len(data), 20_000) * width),
+        note,
+    )
 
 
 def landmarks(recipe: Recipe, value: Any, count: int) -> Nystroem | Landmarks:

@@ -40,6 +40,11 @@ def fit(
 
 
 def _train(design: Design, data: Dataset, watch: Watch) -> Pipeline:
+    if design.size > memory.budget():
+        raise InputError(
+            f"This fit needs about {design.size // memory.MB:,} MB, over the memory budget of "
+            f"{memory.budget() // memory.MB:,} MB. Use fewer rows or columns, or raise SVMDASH_MEMORY_MB."
+        )
     model, rows = clone(design.model), (data.features, data.labels)
     with memory.reserved(design.size, watch):
         if design.route == "linear":

@@ -33,7 +33,7 @@ def stratified_sample(data: Dataset, size: int, seed: int = 0) -> np.ndarray:
         return np.arange(len(data))
     floor = np.minimum(data.class_sizes, min(ROWS_KEPT_OF_EACH_CLASS, max(1, size // len(data.classes))))
     spare = data.class_sizes - floor
-    quotas = floor + spare * max(size - floor.sum(), 0) // spare.sum()
+    quotas = floor + np.diff(np.cumsum(spare) * max(size - floor.sum(), 0) // spare.sum(), prepend=0)
     shuffled = np.random.default_rng(seed).permutation(len(data))
     by_class = shuffled[np.argsort(data.codes[shuffled], kind="stable")]
     starts = np.cumsum(data.class_sizes) - data.class_sizes

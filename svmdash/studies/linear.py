@@ -47,9 +47,14 @@ class Line:
         return float(np.linalg.norm(self.theta))
 
     @property
+    def is_flat(self) -> bool:
+        """Where no line helps, θ is zero but for rounding, and every row is given the larger class."""
+        return bool(np.ptp(self.z) < 2 * _ON_THE_MARGIN and abs(self.z[0]) > 0.9)
+
+    @property
     def width(self) -> float:
         """Of the whole margin: 1/‖θ‖ on each side."""
-        return 2 / self.norm if self.norm > 1e-9 else np.inf
+        return np.inf if self.is_flat or not self.norm else 2 / self.norm
 
     @property
     def penalty(self) -> float:

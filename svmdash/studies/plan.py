@@ -77,6 +77,6 @@ def _why_sampled(data: Dataset, rows: int, wanted: int) -> str:
         else f"as the table has over {MOST_EXACT_ROWS:,}"
     )
     return (
-        f"Tuned on a stratified sample of about {rows:,} of the {len(data):,} rows, {reason}. Each sampled "
+        f"Tuned on a stratified sample of {rows:,} of the {len(data):,} rows, {reason}. Each sampled "
         "row is weighted by the rows that it stands for, so C applies to the whole table as it is."
     )

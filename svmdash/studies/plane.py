@@ -45,7 +45,21 @@ class Plane:
     frame: np.ndarray
     """The lower and upper corners of the picture, which stay still while points move."""
     projected: bool = False
-    note: str = ""
+    source: str = ""
+    """Sentences on what the picture shows."""
+    all_rows: int = 0
+    """How many rows the points were sampled from, if they were."""
+    chosen: tuple[int, int] | None = None
+    """For a pair, the table's own numbers of its two classes."""
+
+    @property
+    def note(self) -> str:
+        sampled = f" It is drawn from a sample of the {self.all_rows:,} rows." * bool(self.all_rows)
+        return (self.source + sampled).strip()
+
+    def look(self, code: int) -> int:
+        """A class keeps its colour and shape when it is one of a pair."""
+        return self.chosen[code] if self.chosen else code
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -79,7 +93,7 @@ class Plane:
         if len(self) <= count:
             return self
         fewer = self.take(stratified_sample(self.dataset(), count))
-        return replace(fewer, note=f"{self.note} This view uses {len(fewer):,} of the rows.".strip())
+        return replace(fewer, all_rows=self.all_rows or len(self))
 
     def rescaled(self, scaling: str) -> "Plane":
         """For a model with another scaling. Components keep their own unless they must be non-negative."""
@@ -98,9 +112,9 @@ class Plane:
         names = np.array(
             ["the rest" if negative == REST else self.classes[negative], self.classes[positive]], object
         )
-        pair = replace(self, codes=(self.codes == positive).astype(int), classes=names).take(
-            np.flatnonzero(kept)
-        )
+        pair = replace(
+            self, codes=(self.codes == positive).astype(int), classes=names, chosen=(negative, positive)
+        ).take(np.flatnonzero(kept))
         if len(np.unique(pair.codes)) < 2:
             raise InputError("One of the two classes has no rows left. Undo, or choose other classes.")
         return pair
@@ -133,7 +147,7 @@ def plane_of(data: Dataset, x: int | None = None, y: int | None = None) -> Plane
     if len(numbers) == data.features.shape[1] == 2 and (x is None or y is None):
         x, y = 0, 1
     drawn = data.take(stratified_sample(data, MOST_DRAWN_ROWS))
-    notes = [f"Drawn from a sample of {len(drawn):,} of the {len(data):,} rows."] * (len(drawn) < len(data))
+    notes = []
     projected = x is None or y is None or x == y or max(x, y) >= len(numbers)
     if projected:
         names, values = ("component 1", "component 2"), _components(drawn)
@@ -166,6 +180,7 @@ def plane_of(data: Dataset, x: int | None = None, y: int | None = None) -> Plane
         frame,
         projected,
         " ".join(notes),
+        len(data) * (len(drawn) < len(data)),
     )
     return plane.take(rows)
 

@@ -15,7 +15,8 @@ def log_range(low: float, high: float, count: int) -> np.ndarray:
     """Evenly spaced on a log scale, in as few digits as keep them so."""
     low, high = np.clip([low, high], SMALLEST_SETTING, LARGEST_SETTING)
     values = np.geomspace(low, high, count)
-    digits = 2 if (high / low) ** (1 / max(count - 1, 1)) > 1.3 else 4
+    ratio = (high / low) ** (1 / max(count - 1, 1))
+    digits = 2 if ratio > 1.3 else 3 if ratio > 1.03 else 5
     return np.unique([float(f"{value:.{digits}g}") for value in values])
 
 

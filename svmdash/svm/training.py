@@ -28,9 +28,7 @@ def train_linear(
 
     Every wrong class pays a hinge cost, with its corner rounded so that L-BFGS can minimise it.
     """
-    model[0].fit(X)
-    if len(model) > 2:
-        model[1].fit(model[0].transform(X.sample(min(len(X), 5000), random_state=0)))
+    model[:-1].fit(X.sample(min(len(X), 20_000), random_state=0))
     codes, classes = pd.factorize(y, sort=True)
     costs = model[-1].C * compute_sample_weight(class_weight, y)
     chunks = []

@@ -14,6 +14,8 @@ from svmdash.ui.uploads import Upload, uploader
 from svmdash.ui.visit import Visit
 from svmdash.ui.widgets import bound, menu, say
 
+_MOST_NOTES = 3
+
 
 def sidebar(visit: Visit, needs_two_classes: bool) -> None:
     names = {name: about.title for name, about in SAMPLES.items()}
@@ -28,6 +30,8 @@ def sidebar(visit: Visit, needs_two_classes: bool) -> None:
         say(" · ".join([*shape, counted(len(data.classes), "class")]))
     if visit.source == UPLOAD and visit.upload and visit.draft is visit.upload:
         label_menu(visit, visit.upload, "Label")
+        for note in [each for each in data.notes if not each.startswith("Guessed that")][:_MOST_NOTES]:
+            say(note)
         st.page_link(script_of("data"), label="See how it was read", icon=":material/table:")
     uploader(
         "Upload your own table",

@@ -16,7 +16,8 @@ def _codes(visit: Visit) -> tuple[int, int]:
 
 
 def editing_controls(visit: Visit, scene: Scene) -> None:
-    tools = {"add0": "Add ●", "add1": "Add ◆", "relabel": "Relabel", "delete": "Delete"}
+    names = ("●", "◆") if visit.two_classes == (0, 1) else visit.original.classes[list(_codes(visit))]
+    tools = {"add0": f"Add {names[0]}", "add1": f"Add {names[1]}", "relabel": "Relabel", "delete": "Delete"}
     scene.choice("tool", "Drag any point, or click to", tools, visit.settings.tool)
     scene.button("Undo", lambda: _undo(visit), bool(visit.history))
     scene.button("Reset", lambda: _remember(visit, ()), bool(visit.settings.points))

@@ -59,6 +59,11 @@ def geometry(visit: Visit, scene: Scene) -> None:
         f"proportion to its α. The other {len(plane) - support:,} rows have α = 0: move one and nothing "
         "happens."
     )
+    if fit.is_flat:
+        scene.caption = (
+            f"{bold('No line helps here')}: the cheapest θ is zero, which gives every row the larger class. "
+            "Try a larger C, other columns, or a kernel."
+        )
     scene.plane_note(plane)
 
 

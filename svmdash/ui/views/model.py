@@ -10,7 +10,7 @@ from svmdash.data.dataset import Dataset
 from svmdash.figures.model import race_figure, regime_figure
 from svmdash.studies.advice import advise
 from svmdash.studies.fit import fit
-from svmdash.studies.grid import Grid
+from svmdash.studies.grid import VALIDATION, Grid
 from svmdash.studies.race import race
 from svmdash.ui.scene import Scene, bold
 from svmdash.ui.views import tuning
@@ -69,6 +69,12 @@ def chosen_model(visit: Visit, scene: Scene) -> Choice:
     scene.readouts |= {"Chosen by": "you" if is_own else "the sweep"}
     if is_own:
         scene.button("Use the sweep's best", lambda: visit.update(C=None, sigma=None, degree=None, k=None))
+        cell, scores = tuning.selected_cell(visit, grid), grid.means[VALIDATION]
+        if not grid.tied[cell]:
+            scene.notes.append(
+                "These settings come from your choice on another page. The nearest cell validates at "
+                f"{scores[cell]:.3f}, and the sweep's best at {scores[grid.best_cell]:.3f}."
+            )
     return Choice(train, test, grid, settings)
 
 

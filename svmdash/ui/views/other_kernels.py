@@ -144,11 +144,11 @@ def strings(visit: Visit, scene: Scene) -> None:
 
     def extremes(_: object) -> pd.Series:
         weights = substring_weights(data, column, negative, positive, k, C)
-        return weights[weights.abs().nlargest(_SUBSTRINGS_SHOWN).index].sort_values()
+        return weights[weights.abs().nlargest(_SUBSTRINGS_SHOWN).index]
 
     weights = visit.need(("substrings", data.digest, column, negative, positive, k, C), "Fitting", extremes)
     names = ["the rest" if negative == REST else data.classes[negative], data.classes[positive]]
-    colours = [colour_of(int(weight > 0)) for weight in weights]
+    colours = [colour_of(positive if weight > 0 else negative) for weight in weights]
     figure = substrings_figure(
         weights, f"← {literal(names[0], 14)} · weight · {literal(names[1], 14)} →", colours
     )

@@ -133,6 +133,7 @@ class Stage {
     const light = (id) => this.charts.forEach((chart) => chart.spec.linked && chart.light(id));
     const make = (spec) => new Chart(this.Plotly, (...event) => this.send(spec.name, ...event), light);
     keyed(this.charts, specs, (spec) => spec.name, make, (spec) => (spec.size === "more" ? this.more : this.main));
+    this.main.style.setProperty("--widest", Math.max(...specs.filter((spec) => spec.size !== "more").map((spec) => spec.span), 1));
     // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
     specs.forEach((spec) => this.charts.get(spec.name).describe(spec));
     for (const spec of specs) {
