@@ -22,7 +22,6 @@ from svmdash.figures.theme import (
     literal,
     log_axis,
     named,
-    shape_of,
     solid_figure,
     upright,
 )
@@ -47,7 +46,7 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
     heights, traces = lifted(plane.points)[:, 2], []
     for code in (0, 1):
         x, y = plane.in_units(plane.points[plane.codes == code]).T
-        marker = {"color": colour_of(plane.look(code)), "symbol": shape_of(plane.look(code)), "size": 3.5}
+        marker = {"color": colour_of(plane.look(code)), "symbol": ("circle", "diamond")[code], "size": 3.5}
         z = lift * heights[plane.codes == code]
         traces.append(
             {

@@ -60,7 +60,7 @@ def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None
         if lead:
             lead(visit)
         _messages(visit, page)
-    visit.frame_is_stale = visit.moving = False
+    visit.frame_is_stale, visit.moving, visit.notices = False, False, []
     with _open_tab(visit, page, views, view):
         stage(f"{page}-{view.name}", view.draw)
 
@@ -83,8 +83,8 @@ def _heading(visit: Visit, page: str) -> None:
 
 def _messages(visit: Visit, page: str) -> None:
     tour_card(visit, page)
-    while visit.notices:
-        say(visit.notices.pop(0), "notice")
+    for notice in visit.notices:
+        say(notice, "notice")
     draft_problem(visit)
     if visit.settings.points and page != "margin":
         with st.container(horizontal=True, vertical_alignment="center"):

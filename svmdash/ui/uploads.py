@@ -1,5 +1,6 @@
 """An uploaded file, and the choices that it is read with. It lives in memory, in one visitor's session."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from svmdash.data.dataset import Dataset
 from svmdash.data.loading import build_dataset, guess_label
@@ -86,14 +88,16 @@ def open_at_start(path: Path) -> None:
 
 def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **options: Any) -> None:
     """Hands each file over once and empties itself, so that Streamlit keeps no second copy."""
-    widget = f"{key}-{st.session_state.get(key, 0)}"
+    counts = st.session_state.setdefault("files_handed_over", Counter())
+    widget = f"{key}-{counts[key]}"
 
     def hand_over() -> None:
-        if (file := st.session_state[widget]) is None:
+        # Any further use of st.session_state could end this run for a newer one, half way through.
+        if not isinstance(file := st.session_state[widget], UploadedFile):
             return
-        st.session_state[key] = st.session_state.get(key, 0) + 1
+        receive(file.name, file.getvalue())
         if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        receive(file.name, file.getvalue())
+        counts[key] += 1
 
     st.file_uploader(label, key=widget, on_change=hand_over, **options)

@@ -16,9 +16,13 @@ def bound(
     widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any
 ) -> None:
     key = options.pop("key", f"bound-{label}")
-    st.session_state[key] = value
+    shown = st.session_state.setdefault("shown_values", {})
+    # Setting it on every run would snatch the widget from a hand that is still moving it.
+    if key not in st.session_state or key not in shown or shown[key] != value:
+        st.session_state[key] = shown[key] = value
 
     def changed() -> None:
+        shown.pop(key, None)
         on(st.session_state[key])
 
     widget(label, key=key, on_change=changed, **options)

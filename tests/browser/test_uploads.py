@@ -105,3 +105,10 @@ def test_users_text_stays_text(visitor, page):
     if page == "Margin":
         saved = pd.read_csv(io.BytesIO(visitor.download("Download these points")))
         assert set(saved["label"]) == {labels[0], "'" + labels[1]}
+
+
+def test_a_file_dropped_while_the_page_is_busy_arrives(visitor):
+    visitor.page.goto(visitor.root + "/bias_variance?data=long&size=21&seed=5")
+    visitor.page.locator(".svm-halt", has_text="Stop").wait_for()
+    assert has_heatmap(visitor.upload("rows.csv", csv_bytes(table())))
+    assert "80 rows" in visitor.text

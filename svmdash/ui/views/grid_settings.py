@@ -13,6 +13,10 @@ _SCALINGS = {"auto": "To suit the kernel", "standard": "Standard", "minmax": "Mi
 _WEIGHTS = {"auto": "Balanced if needed", "balanced": "Balanced", "none": "None"}
 
 
+def _set(visit: Visit, name: str, value: object) -> None:
+    visit.update(**{name: value})
+
+
 def _set_range(visit: Visit, name: str, text: str) -> None:
     ends = "_".join(text.replace("to", " ").replace(", ", " ").split())
     try:
@@ -43,26 +47,19 @@ def grid_settings(visit: Visit) -> None:
             st.toggle,
             "Shuffle the labels",
             settings.shuffled,
-            lambda on: visit.update(shuffled=on),
+            partial(_set, visit, "shuffled"),
             help="What luck alone looks like.",
         )
     with second:
-        bound(
-            st.slider,
-            "Values on each axis",
-            settings.size,
-            lambda size: visit.update(size=size),
-            min_value=3,
-            max_value=21,
-        )
-        bound(
-            st.slider,
-            "Folds",
-            settings.folds,
-            lambda folds: visit.update(folds=folds),
-            min_value=2,
-            max_value=10,
-        )
+        for name, label, low, high in (("size", "Values on each axis", 3, 21), ("folds", "Folds", 2, 10)):
+            bound(
+                st.slider,
+                label,
+                getattr(settings, name),
+                partial(_set, visit, name),
+                min_value=low,
+                max_value=high,
+            )
     with third:
         menu(
             "Scaling",
@@ -70,7 +67,7 @@ def grid_settings(visit: Visit) -> None:
             settings.scaling,
             lambda name: visit.update(scaling=name, sigma=None, sigma_range=None),
         )
-        menu("Class weights", _WEIGHTS, settings.weights, lambda name: visit.update(weights=name))
+        menu("Class weights", _WEIGHTS, settings.weights, partial(_set, visit, "weights"))
         if visit.source == UPLOAD and (upload := visit.upload) and upload.data is not None:
             names = {"": "No groups"} | {name: name for name in upload.data.kinds}
             hint = "Rows that share a patient or a site stay on one side of every split."
