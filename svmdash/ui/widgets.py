@@ -32,13 +32,19 @@ def menu(
     label: str, names: Mapping[Any, object], value: Any, on: Callable[[Any], object], **options: Any
 ) -> None:
     """Options are shown literally, so they may be users' text."""
-    shown = value if value in names else None
+    texts = [str(name) for name in names.values()]
+
+    def chosen(option: Any) -> None:
+        if option in names and option != value:
+            on(option)
+
+    # The browser reports a choice by its text, so other texts need another widget.
+    options |= {"key": f"menu-{label}-{hash(tuple(texts))}", "options": list(names)}
     bound(
         st.selectbox,
         label,
-        shown,
-        on,
-        options=list(names),
+        value if value in names else None,
+        chosen,
         format_func=lambda each: str(names[each]),
         **options,
     )

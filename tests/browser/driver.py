@@ -109,6 +109,9 @@ class Visitor:
     def choose(self, label, option):
         """In one of Streamlit's select boxes."""
         box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True))
+        # A list closes when the page scrolls.
+        box.evaluate("box => box.scrollIntoView({block: 'center'})")
+        self.settle()
         box.get_by_role("combobox").click()
         box.get_by_role("combobox").fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
