@@ -11,8 +11,12 @@ from svmdash.studies import memory
 from svmdash.studies.design import Design, design_for
 from svmdash.studies.ranges import default_values
 from svmdash.studies.recipe import ClassWeight, axis_values, positive_values, recipe_for
+from svmdash.studies.refits import Refits
 from svmdash.studies.work import Watch
+from svmdash.svm.kernels import DEGREE
 from svmdash.svm.training import train_linear, train_merged
+
+_PILOT_ROWS = 500
 
 
 def fit(
@@ -36,6 +40,11 @@ def fit(
         raise InputError("fit takes one value of each setting. Use sweep to compare several.")
     values = default_values(data, recipe) if values is None else values
     value: Any = values[len(values) // 2].item()
+    if recipe.kernel.axis is DEGREE and recipe.preparation.scaling == "none":
+        # SVC takes seconds to give up on such a fit, and our solver a moment.
+        pilot = Refits(data, recipe, _PILOT_ROWS)
+        if not pilot.fit(pilot.gram(value), Cs, watch).finished[0]:
+            raise InputError(_UNFINISHED)
     return _train(design_for(data, recipe, Cs.item(), value, watch), data, watch)
 
 

@@ -158,7 +158,8 @@ class Visit:
     def _discard(self) -> None:
         self.arrive()
         self.upload = self.draft = None
-        self.scratch, self.files = {}, {}
+        self.scratch, self.files, self.handlers = {}, {}, {}
+        _visits.discard(self)
         self.close_session()
         gc.collect()
 

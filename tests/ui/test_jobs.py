@@ -2,6 +2,7 @@ import contextlib
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from svmdash.data.samples import mixed_table
@@ -63,6 +64,16 @@ def test_an_uploads_results_are_its_visitors_alone_and_go_when_they_do():
     ann.leave()
     assert ann.cached("answer", lambda: "gone") == "gone"
     ann.arrive()
+
+
+def test_a_departed_visitors_upload_makes_way(monkeypatch):
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
+    content, ann, ben = csv_bytes(pd.concat([mixed_table()] * 20)), Visit(), Visit()
+    ann.receive("rows.csv", content)
+    ann.leave()
+    assert ann.upload is not None
+    ben.receive("rows.csv", content)
+    assert (ann.upload, ben.source) == (None, "upload")
 
 
 def test_a_file_too_large_for_the_host_is_refused(monkeypatch):
