@@ -12,7 +12,6 @@ from svmdash.figures.theme import (
     PURPLES,
     SOFT_INK,
     Figure,
-    Trace,
     axis,
     colour_of,
     dots,
@@ -38,10 +37,6 @@ def indexed(symbol: str, number: int) -> str:
     return symbol + str(number).translate(_SUBSCRIPTS)
 
 
-def _surface(x: np.ndarray, y: np.ndarray, z: np.ndarray, **look: object) -> Trace:
-    return {"type": "surface", "x": x, "y": y, "z": z, "showscale": False, "hoverinfo": "skip", **look}
-
-
 def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Figure:
     heights, traces = lifted(plane.points)[:, 2], []
     for code in (0, 1):
@@ -62,14 +57,16 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
     if abs(fit.theta[2]) > 1e-9 and lift > 0:
         corners = np.stack(np.meshgrid(*plane.frame.T), axis=-1)
         level = -lift * (corners @ fit.theta[:2] + fit.intercept) / fit.theta[2]
-        xs, ys = plane.in_units(plane.frame).T
-        traces.append(_surface(xs, ys, level, colorscale=[[0, ACCENT], [1, ACCENT]], opacity=0.3))
+        # Two triangles: as a surface, Plotly would refine the plane into thousands.
+        (x, y), sheet = plane.in_units(corners.reshape(-1, 2)).T, {"i": [0, 1], "j": [1, 3], "k": [2, 2]}
+        look = {"color": ACCENT, "opacity": 0.3, "hoverinfo": "skip"}
+        traces.append({"type": "mesh3d", "x": x, "y": y, "z": level.ravel(), **sheet, **look})
         cut = boundary.mesh.curve(boundary.leads[1])
         (x, y), z = plane.in_units(cut).T, lift * lifted(cut)[:, 2]
         style = {"line": {"color": INK, "width": 5}, "hoverinfo": "skip"}
         traces.append({"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, **style})
     titles = (literal(plane.names[0]), literal(plane.names[1]), "x₁² + x₂²")
-    lifted_figure = solid_figure(traces, titles, (1.6, 1.5, 0.5), range=[-0.1, 1.05 * float(heights.max())])
+    lifted_figure = solid_figure(traces, titles, (1.8, 1.7, 0.55), range=[-0.1, 1.05 * float(heights.max())])
     for name, span in zip(("xaxis", "yaxis"), plane.in_units(plane.frame).T.tolist(), strict=True):
         lifted_figure["layout"]["scene"][name]["range"] = span
     return lifted_figure
@@ -126,7 +123,8 @@ def bumps_solid_figure(plane: Plane, landmarks: np.ndarray, sigma: float) -> Fig
     inner = slice((len(mesh.xs) - 48) // 2, (len(mesh.xs) + 48) // 2)
     heights = mesh.shaped(similarities(landmarks, sigma, mesh.points).max(axis=1))[inner, inner]
     xs, ys = plane.in_units(np.column_stack([mesh.xs, mesh.ys])[inner]).T
-    surface = _surface(xs, ys, heights, colorscale=PURPLES)
+    surface = {"type": "surface", "x": xs, "y": ys, "z": heights, "colorscale": PURPLES}
+    surface |= {"showscale": False, "hoverinfo": "skip"}
     return solid_figure(
         [surface], (literal(plane.names[0]), literal(plane.names[1]), "fⱼ"), (-0.8, -3.0, 1.9)
     )
