@@ -75,6 +75,7 @@ export class Painter {
     this.Plotly.react(this.div, data, layout, {
       showSendToCloud: false,
       displaylogo: false,
+      plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1), 2),
       showTips: false,
       doubleClick: handled ? false : "reset",
       displayModeBar: touch || small ? false : "hover",
