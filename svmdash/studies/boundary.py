@@ -24,7 +24,6 @@ class Boundary:
     predicted: np.ndarray
     """For each row of the plane."""
     alpha: np.ndarray
-    finished: bool = True
 
 
 class PlaneFits:
@@ -48,7 +47,7 @@ class PlaneFits:
         votes: Votes = vote(self.gram, columns, self.starts, self.weights * counts, Cs, True, stop)
         # A class with no rows meets no rival, which leaves its lead at the starting value.
         leads = np.where(votes.leads[0, :, size:] < 1e299, votes.leads[0, :, size:], -1.0)
-        return Boundary(self.mesh, leads, votes.winners[0, :size], votes.alpha[0], bool(votes.finished[0]))
+        return Boundary(self.mesh, leads, votes.winners[0, :size], votes.alpha[0])
 
 
 def two_class_boundary(mesh: Mesh, scores: np.ndarray, row_scores: np.ndarray, alpha: np.ndarray) -> Boundary:

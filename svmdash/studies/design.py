@@ -71,14 +71,15 @@ def _is_quick(
     data: Dataset, recipe: Recipe, C: float, value: Any, rows: int, width: int, watch: Watch
 ) -> bool:
     """Judged from a sample: support vectors at their bound grow with the rows, and the others far slower."""
+    if recipe.kernel is LINEAR:
+        return False  # LIBSVM needs millions of steps for it, and its own route is as good.
     pilot = Refits(data, recipe, _PILOT_ROWS)
     votes = pilot.fit(pilot.gram(value), np.array([C]), watch)
     bounded = np.count_nonzero(votes.alpha[0] >= 0.999 * C * pilot.weights)
     growth = max(rows / len(pilot.rows), 1)
     support = bounded * growth + (np.count_nonzero(votes.alpha[0]) - bounded) * np.sqrt(growth)
     work = support * rows * (width + 20) * (1 if len(data.classes) == 2 else 0.5)
-    # LIBSVM needs millions of steps for a linear kernel, whose own route is as good.
-    return bool(votes.finished[0] and work <= _MOST_WORK and recipe.kernel is not LINEAR)
+    return bool(votes.finished[0] and work <= _MOST_WORK)
 
 
 def _linear_design(data: Dataset, recipe: Recipe, C: float, value: Any, width: int) -> Design:

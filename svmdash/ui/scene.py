@@ -88,10 +88,8 @@ class Scene:
         self._control("slider", name, label, on, span=span, value=value, step=step, hint=hint, **options)
         return value
 
-    def C(self, default: float = 1.0, on: Callable[[str], None] | None = None) -> float:
-        return self.slider(
-            "C", "C", C_RANGE, self.visit.settings.C or default, hint="price of a mistake", on=on
-        )
+    def C(self, default: float = 1.0) -> float:
+        return self.slider("C", "C", C_RANGE, self.visit.settings.C or default, hint="price of a mistake")
 
     def sigma(self, default: float = 0.5) -> float:
         return self.slider(
