@@ -32,6 +32,6 @@ bench: .venv/dev-ready .venv/solver-fresh
 	touch $@
 
 # numba notices a change to a function's own file, but not to the files of the functions that it calls.
-.venv/solver-fresh: $(shell grep -l @compiled svmdash/svm/*.py) | .venv/app-ready
+.venv/solver-fresh: $(shell grep -rl --include=*.py @compiled svmdash) | .venv/app-ready
 	rm -f svmdash/*/__pycache__/*.nb[ci]
 	touch $@

@@ -1,3 +1,3 @@
-from svmdash.ui.router import run_app
+from svmdash.ui.app.router import run_app
 
 run_app()

@@ -12,13 +12,13 @@ import svmdash
 from benchmarks.common import print_table, reference, table, timed
 from svmdash.export.bundle import bundle
 from svmdash.export.settings import SavedSettings
-from svmdash.studies import resampling
-from svmdash.studies.gallery import gallery
-from svmdash.studies.learning import learning_curve
-from svmdash.studies.plane import plane_of
-from svmdash.studies.race import race
-from svmdash.studies.report import report_on
-from svmdash.studies.work import Watch
+from svmdash.models.testing import report_on
+from svmdash.runtime.progress import Watch
+from svmdash.studies.bias_variance import resamples
+from svmdash.studies.bias_variance.curves import learning_curve
+from svmdash.studies.kernels.gallery import gallery
+from svmdash.studies.model.comparison import race
+from svmdash.studies.plane.projection import plane_of
 from tests.browser.driver import QUIET_SECONDS, Visitor, launch, serving
 
 TABLES = [
@@ -44,13 +44,13 @@ def through_python(path: Path) -> dict[str, float]:
     cell = grid.best_cell
 
     def one_cell() -> None:
-        resampling.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Watch())
+        resamples.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Watch())
         if grid.recipe.text is None:
-            resampling.resampled_boundaries(plane.at_most(500), grid, cell, Watch())
+            resamples.resampled_boundaries(plane.at_most(500), grid, cell, Watch())
 
     step("learning curve", partial(learning_curve, train, grid, cell, Watch()))
     step("50 resamples of a cell", one_cell)
-    step("resamples along both axes", partial(resampling.decompose_through, train, grid, cell, Watch()))
+    step("resamples along both axes", partial(resamples.decompose_through, train, grid, cell, Watch()))
     step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Watch()))
     step("race", partial(race, train, grid, Watch()))
     model = step("fit", partial(svmdash.fit, train, **grid.best))

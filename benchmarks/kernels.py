@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 import svmdash
 from benchmarks.common import print_table, table, timed
-from svmdash.data.samples import sample
+from svmdash.io.samples import sample
 from svmdash.svm.kernels import KERNELS, gamma_of, intersection_kernel
 
 NUMBERS = {"sonar": None, "svmguide2": None, "banknote": None, "digits": 1000}

@@ -8,8 +8,8 @@ from sklearn.svm import SVC
 
 import svmdash
 from benchmarks.common import PeakMemory, print_table, table, timed
+from svmdash.models.large_fits import train_merged
 from svmdash.svm.kernels import gamma_of
-from svmdash.svm.training import train_merged
 
 
 def tune_and_fit(train: svmdash.Dataset):

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from svmdash.data import limits
-from svmdash.data.loading import load
 from svmdash.errors import InputError
+from svmdash.io import limits
+from svmdash.io.loading import load
 
 WARM_UP = b"x,kind,label\n" + b"1.5,u,a\n2.5,v,b\n" * 5
 

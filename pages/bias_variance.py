@@ -1,11 +1,11 @@
-from svmdash.ui.page import View, show_page
-from svmdash.ui.views import heatmap, through_a_cell
+from svmdash.ui.app.page import View, show_page
+from svmdash.ui.views.bias_variance import curves, heatmap, resamples, scaling
 
 show_page(
     [
         View("heatmap", "Heatmap", heatmap.heatmap),
-        View("curves", "Curves", through_a_cell.curves),
-        View("resamples", "Resamples", through_a_cell.resamples),
-        View("scaling", "What scaling is worth", heatmap.scaling, "wine"),
+        View("curves", "Curves", curves.curves),
+        View("resamples", "Resamples", resamples.resamples),
+        View("scaling", "What scaling is worth", scaling.scaling, "wine"),
     ],
 )

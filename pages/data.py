@@ -1,4 +1,4 @@
-from svmdash.ui.page import View, show_page
+from svmdash.ui.app.page import View, show_page
 from svmdash.ui.views import data
 
 show_page(

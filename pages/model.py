@@ -1,11 +1,11 @@
-from svmdash.ui.page import View, show_page
-from svmdash.ui.views import model, take_away, testing
+from svmdash.ui.app.page import View, show_page
+from svmdash.ui.views.model import comparison, export, predictions, testing
 
 show_page(
     [
-        View("which", "Which model?", model.which),
+        View("which", "Which model?", comparison.which),
         View("test", "How good is it?", testing.test),
-        View("predict", "Predict new rows", take_away.predict),
-        View("export", "Take it away", take_away.export),
+        View("predict", "Predict new rows", predictions.predict),
+        View("export", "Take it away", export.export),
     ],
 )

@@ -6,9 +6,10 @@ from pathlib import Path
 from streamlit.web import cli
 
 from svmdash.errors import InputError
-from svmdash.studies.memory import budget
-from svmdash.ui import startup, uploads
-from svmdash.ui.router import APP_FOLDER
+from svmdash.runtime.memory import budget
+from svmdash.ui.app import startup
+from svmdash.ui.app.router import APP_FOLDER
+from svmdash.ui.state import uploads
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ from svmdash.data.dataset import Dataset
 from svmdash.export.csv import dataset_csv
 from svmdash.export.script import script_for
 from svmdash.export.settings import SavedSettings, write_settings
-from svmdash.studies.fit import fit
-from svmdash.studies.work import Watch
+from svmdash.models.fit import fit
+from svmdash.runtime.progress import Watch
 
 _README = """\
 A support vector machine, fitted on all {rows:,} rows of table.csv. Any test score that svmdash showed

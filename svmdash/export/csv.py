@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from svmdash.data.cells import FORMULA_START
 from svmdash.data.dataset import Dataset
-from svmdash.data.numbers import PLAIN_NUMBER
+from svmdash.io.parse.cells import FORMULA_START
+from svmdash.io.parse.numbers import PLAIN_NUMBER
 
 _FORMULA = re.compile(FORMULA_START)
 _NUMBER = re.compile(PLAIN_NUMBER)

@@ -2,11 +2,11 @@
 
 from sklearn.pipeline import Pipeline
 
-from svmdash.data.cells import FORMULA_START
 from svmdash.data.dataset import Dataset, Kind
 from svmdash.export.source import Source, wrapped
-from svmdash.studies.recipe import ClassWeight
-from svmdash.svm.training import train_linear, train_merged
+from svmdash.io.parse.cells import FORMULA_START
+from svmdash.models.large_fits import train_linear, train_merged
+from svmdash.tuning.spec import ClassWeight
 
 _SCRIPT = '''\
 """A support vector machine, tuned with svmdash. Needs pandas and scikit-learn.

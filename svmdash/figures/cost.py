@@ -26,9 +26,9 @@ from svmdash.figures.theme import (
     upright,
 )
 from svmdash.studies.cost import Bowl, Logistic, Restart, logistic_cost
-from svmdash.studies.linear import Line, hinge_cost
-from svmdash.studies.mesh import Mesh
-from svmdash.studies.plane import Plane
+from svmdash.studies.plane.linear import Line, hinge_cost
+from svmdash.studies.plane.mesh import Mesh
+from svmdash.studies.plane.projection import Plane
 
 
 def cost_figure(plane: Plane, z: np.ndarray, costs: np.ndarray) -> Figure:

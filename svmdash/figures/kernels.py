@@ -24,11 +24,11 @@ from svmdash.figures.theme import (
     solid_figure,
     upright,
 )
-from svmdash.studies.boundary import Boundary
-from svmdash.studies.feature_maps import lifted, similarities
-from svmdash.studies.linear import Line
-from svmdash.studies.mesh import Mesh
-from svmdash.studies.plane import Plane
+from svmdash.studies.kernels.feature_maps import lifted, similarities
+from svmdash.studies.plane.boundary import Boundary
+from svmdash.studies.plane.linear import Line
+from svmdash.studies.plane.mesh import Mesh
+from svmdash.studies.plane.projection import Plane
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

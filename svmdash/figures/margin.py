@@ -25,8 +25,8 @@ from svmdash.figures.theme import (
     named,
     shape_of,
 )
-from svmdash.studies.linear import Line
-from svmdash.studies.plane import Plane
+from svmdash.studies.plane.linear import Line
+from svmdash.studies.plane.projection import Plane
 
 _MOST_SEGMENTS = 300
 _NOWHERE = np.full((1, 2), np.nan)

@@ -18,10 +18,10 @@ from svmdash.figures.theme import (
     literal,
     named,
 )
-from svmdash.studies.advice import MANY_ROWS, MOST_FEATURES, MOST_ROWS_FOR_A_KERNEL, MUCH_LARGER, Advice
-from svmdash.studies.metrics import METRICS
-from svmdash.studies.race import Entry
-from svmdash.studies.report import Report
+from svmdash.models.testing import Report
+from svmdash.studies.model.advice import MANY_ROWS, MOST_FEATURES, MOST_ROWS_FOR_A_KERNEL, MUCH_LARGER, Advice
+from svmdash.studies.model.comparison import Entry
+from svmdash.tuning.metrics import METRICS
 
 _MOST_NUMBERED_CLASSES = 12
 

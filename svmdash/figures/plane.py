@@ -19,8 +19,8 @@ from svmdash.figures.theme import (
     named,
     shape_of,
 )
-from svmdash.studies.boundary import Boundary
-from svmdash.studies.plane import Plane
+from svmdash.studies.plane.boundary import Boundary
+from svmdash.studies.plane.projection import Plane
 
 _MOST_CLASSES_IN_A_LEGEND = 10
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.studies.plane import REST
+from svmdash.studies.plane.projection import REST
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

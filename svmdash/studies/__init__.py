@@ -1,1 +1,1 @@
-"""One question each, answered in numbers."""
+"""Each study works out the numbers for one page."""

@@ -7,10 +7,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from svmdash.studies.linear import Line, hinge_cost
-from svmdash.studies.mesh import Mesh
-from svmdash.studies.plane import Plane
-from svmdash.studies.work import Watch
+from svmdash.runtime.progress import Watch
+from svmdash.studies.plane.linear import Line, hinge_cost
+from svmdash.studies.plane.mesh import Mesh
+from svmdash.studies.plane.projection import Plane
 
 _SURFACE_CELLS, _STARTS, _STEPS = 41, 5, 220
 _RESTARTS = 6

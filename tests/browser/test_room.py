@@ -6,7 +6,7 @@ import sys
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from svmdash.ui.tour import read_steps
+from svmdash.ui.app.tour import read_steps
 from tests.browser.driver import ROOT, as_number, serving
 from tests.browser.views import PATHS
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.svm import SVC
 
-from svmdash.data.samples import sample
+from svmdash.io.samples import sample
 from tests.browser.driver import as_number
 
 

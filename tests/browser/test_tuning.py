@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import svmdash
-from svmdash.data.samples import sample
+from svmdash.io.samples import sample
 
 
 def test_an_upload_gives_the_heatmap_that_python_does(visitor, real_data):

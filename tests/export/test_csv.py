@@ -5,8 +5,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmdash.data.loading import load
 from svmdash.export.csv import csv_bytes
+from svmdash.io.loading import load
 
 
 def cells(content):

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold, cross_validate
 
 import svmdash
-from svmdash.data.samples import sample
 from svmdash.data.shapes import SHAPES, Shape
-from svmdash.studies.diagnosis import diagnose, edges_of_best, extended, learned_something, zoomed
-from svmdash.studies.grid import TRAINING, VALIDATION
-from svmdash.studies.learning import SHARES, learning_curve
-from svmdash.studies.resampling import decompose, decompose_cells, resample_counts
-from svmdash.studies.work import Watch
+from svmdash.io.samples import sample
+from svmdash.runtime.progress import Watch
+from svmdash.studies.bias_variance.curves import SHARES, learning_curve
+from svmdash.studies.bias_variance.heatmap import diagnose, edges_of_best, extended, learned_something, zoomed
+from svmdash.studies.bias_variance.resamples import decompose, decompose_cells, resample_counts
+from svmdash.tuning.grid import TRAINING, VALIDATION
 from tests.oracles import blobs, dataset
 
 

@@ -7,11 +7,18 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq, minimize
 from sklearn.svm import SVC
 
-from svmdash.data.samples import sample
+from svmdash.io.samples import sample
+from svmdash.runtime.progress import Watch
 from svmdash.studies.cost import bowl_around, fit_logistic, logistic_cost, network_restarts, with_copies
-from svmdash.studies.linear import fit_line, fit_lines, hand_line, hinge_cost, most_influential, turn_between
-from svmdash.studies.plane import plane_of
-from svmdash.studies.work import Watch
+from svmdash.studies.plane.linear import (
+    fit_line,
+    fit_lines,
+    hand_line,
+    hinge_cost,
+    most_influential,
+    turn_between,
+)
+from svmdash.studies.plane.projection import plane_of
 
 SQUARE = np.array([[0.0, 0], [0, 2], [-3, 1], [4, 0], [4, 2], [9, 1]])
 SIDES = np.array([-1.0, -1, -1, 1, 1, 1])

@@ -6,14 +6,14 @@ import pytest
 from sklearn.svm import SVC
 
 import svmdash
-from svmdash.data.samples import MOTIF, sample
-from svmdash.studies import feature_maps as maps
-from svmdash.studies.boundary import PlaneFits
-from svmdash.studies.gallery import gallery
-from svmdash.studies.likeness import bin_by_bin, shared_substrings, substring_weights
-from svmdash.studies.linear import fit_line
-from svmdash.studies.plane import plane_of
-from svmdash.studies.work import Watch
+from svmdash.io.samples import MOTIF, sample
+from svmdash.runtime.progress import Watch
+from svmdash.studies.kernels import feature_maps as maps
+from svmdash.studies.kernels.gallery import gallery
+from svmdash.studies.kernels.similarity import bin_by_bin, shared_substrings, substring_weights
+from svmdash.studies.plane.boundary import PlaneFits
+from svmdash.studies.plane.linear import fit_line
+from svmdash.studies.plane.projection import plane_of
 from svmdash.svm.kernels import GAUSSIAN, KERNELS, LINEAR
 from tests.oracles import kernel_matrix
 

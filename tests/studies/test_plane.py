@@ -3,9 +3,9 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
-from svmdash.data.samples import SAMPLES, sample
-from svmdash.studies.plane import DELETED, MOST_DRAWN_ROWS, REST, Edit, plane_of
-from svmdash.studies.profile import spread_of
+from svmdash.io.samples import SAMPLES, sample
+from svmdash.studies.data import spread_of
+from svmdash.studies.plane.projection import DELETED, MOST_DRAWN_ROWS, REST, Edit, plane_of
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svmdash.data.samples import mixed_table
 from svmdash.export.csv import csv_bytes
-from svmdash.ui import store
-from svmdash.ui.jobs import Errands, Pending
-from svmdash.ui.store import Key
-from svmdash.ui.visit import Visit
+from svmdash.io.samples import mixed_table
+from svmdash.ui.state import cache
+from svmdash.ui.state.cache import Key
+from svmdash.ui.state.jobs import Errands, Pending
+from svmdash.ui.state.session import Visit
 
 
 def test_visitors_share_a_job_and_the_last_one_out_stops_it():
@@ -44,16 +44,16 @@ def test_a_result_is_computed_once_for_everybody():
 
 
 def test_the_store_is_bounded_in_bytes():
-    third = store._results.maxsize // 3
+    third = cache._results.maxsize // 3
     for number in range(4):
-        store.keep(Key("someone", number), [np.empty(third, np.uint8)])
-    assert [store.recall(Key("someone", number)) is store.MISSING for number in range(4)] == [
+        cache.keep(Key("someone", number), [np.empty(third, np.uint8)])
+    assert [cache.recall(Key("someone", number)) is cache.MISSING for number in range(4)] == [
         True,
         True,
         False,
         False,
     ]
-    store.forget("someone")
+    cache.forget("someone")
 
 
 def test_an_uploads_results_are_its_visitors_alone_and_go_when_they_do():

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmdash.studies.plane import Edit
-from svmdash.ui import address
-from svmdash.ui.settings import Settings, from_query, to_query
-from svmdash.ui.visit import Visit
+from svmdash.studies.plane.projection import Edit
+from svmdash.ui.state import address
+from svmdash.ui.state.session import Visit
+from svmdash.ui.state.settings import Settings, from_query, to_query
 
 NUMBERS = st.floats(-100, 100)
 PLACES = st.tuples(NUMBERS, NUMBERS)

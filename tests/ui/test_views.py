@@ -11,13 +11,13 @@ import pytest
 
 from svmdash.errors import InputError
 from svmdash.export.csv import csv_bytes
-from svmdash.ui import page
-from svmdash.ui.jobs import Pending
-from svmdash.ui.router import APP_FOLDER
-from svmdash.ui.scene import Scene
-from svmdash.ui.settings import from_query
-from svmdash.ui.startup import solver_ready
-from svmdash.ui.visit import Visit
+from svmdash.ui.app import page
+from svmdash.ui.app.router import APP_FOLDER
+from svmdash.ui.app.startup import solver_ready
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.jobs import Pending
+from svmdash.ui.state.session import Visit
+from svmdash.ui.state.settings import from_query
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "error::RuntimeWarning"

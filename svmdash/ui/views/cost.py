@@ -7,11 +7,11 @@ import numpy as np
 from svmdash.figures import cost as figures
 from svmdash.figures.margin import margin_figure
 from svmdash.studies.cost import bowl_around, fit_logistic, network_restarts, with_copies
-from svmdash.studies.linear import Line, fit_line, fit_lines
-from svmdash.studies.plane import Plane
-from svmdash.ui.scene import C_RANGE, Gesture, Scene, bold, marks_at, number
-from svmdash.ui.settings import read_setting
-from svmdash.ui.visit import Visit
+from svmdash.studies.plane.linear import Line, fit_line, fit_lines
+from svmdash.studies.plane.projection import Plane
+from svmdash.ui.stage.scene import C_RANGE, Gesture, Scene, bold, marks_at, number
+from svmdash.ui.state.session import Visit
+from svmdash.ui.state.settings import read_setting
 
 
 def _C_and_lambda(visit: Visit, scene: Scene) -> float:

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from svmdash.data.checks import count_duplicate_rows, find_giveaways
 from svmdash.data.dataset import Dataset, Kind
-from svmdash.data.samples import mixed_table
-from svmdash.data.wording import counted, quoted
+from svmdash.data.leakage import count_duplicate_rows, find_giveaways
 from svmdash.export.csv import csv_bytes
+from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
-from svmdash.figures.table import balance_figure, spread_figure
-from svmdash.studies.profile import column_summary, spread_of
-from svmdash.ui.scene import Scene, bold
-from svmdash.ui.settings import UPLOAD
-from svmdash.ui.uploads import Upload, uploader
-from svmdash.ui.views.reading import reading_controls
-from svmdash.ui.visit import Visit
-from svmdash.ui.widgets import download, say, show_table
+from svmdash.io.samples import mixed_table
+from svmdash.studies.data import column_summary, spread_of
+from svmdash.ui.controls.reading import reading_controls
+from svmdash.ui.controls.widgets import download, say, show_table
+from svmdash.ui.stage.scene import Scene, bold
+from svmdash.ui.state.session import Visit
+from svmdash.ui.state.settings import UPLOAD
+from svmdash.ui.state.uploads import Upload, uploader
+from svmdash.wording import counted, quoted
 
 _MOST_GIVEAWAYS = 3
 

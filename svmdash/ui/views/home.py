@@ -3,14 +3,14 @@
 import streamlit as st
 
 from svmdash.figures.plane import boundary_figure
-from svmdash.studies.boundary import PlaneFits
+from svmdash.studies.plane.boundary import PlaneFits
 from svmdash.svm.kernels import GAUSSIAN
-from svmdash.ui.address import PAGES, QUESTIONS
-from svmdash.ui.router import script_of
-from svmdash.ui.scene import Scene, bold
-from svmdash.ui.tour import go_to
-from svmdash.ui.visit import Visit
-from svmdash.ui.widgets import say
+from svmdash.ui.app.router import script_of
+from svmdash.ui.app.tour import go_to
+from svmdash.ui.controls.widgets import say
+from svmdash.ui.stage.scene import Scene, bold
+from svmdash.ui.state.address import PAGES, QUESTIONS
+from svmdash.ui.state.session import Visit
 
 
 def playground(visit: Visit, scene: Scene) -> None:

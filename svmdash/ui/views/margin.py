@@ -6,12 +6,12 @@ import numpy as np
 
 from svmdash.export.csv import dataset_csv
 from svmdash.figures.margin import hand_figure, level_ends, margin_figure, projection_figure
-from svmdash.studies.linear import Line, fit_line, hand_line, most_influential, turn_between
-from svmdash.studies.plane import Plane
-from svmdash.ui.scene import Gesture, Scene, bold, marks_at, number
-from svmdash.ui.views.editing import edit, editing_controls
-from svmdash.ui.visit import Visit
-from svmdash.ui.widgets import download
+from svmdash.studies.plane.linear import Line, fit_line, hand_line, most_influential, turn_between
+from svmdash.studies.plane.projection import Plane
+from svmdash.ui.controls.editing import edit, editing_controls
+from svmdash.ui.controls.widgets import download
+from svmdash.ui.stage.scene import Gesture, Scene, bold, marks_at, number
+from svmdash.ui.state.session import Visit
 
 _SMALL_C = 0.1
 

@@ -1,0 +1,1 @@
+"""Each module reads one format of file."""

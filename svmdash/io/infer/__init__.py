@@ -1,0 +1,1 @@
+"""These modules decide what each column holds, and which one is the label."""

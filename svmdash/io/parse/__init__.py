@@ -1,0 +1,1 @@
+"""These modules turn text into cells, and cells into values."""

@@ -1,0 +1,166 @@
+"""Lines of text to rows of cells, with or without quoting."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from svmdash.errors import InputError
+from svmdash.io import limits
+from svmdash.io.parse.cells import lengths, matches, may_be_padded, sample
+from svmdash.io.parse.rows import Rows, gather
+from svmdash.wording import counted
+
+WHITESPACE = " "
+"""As a separator: any run of spaces and tabs."""
+_MOST_LOOSE_ROWS = 5000
+_MOST_LINES_A_ROW = 4
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
+
+
+def lines_of(text: bytes) -> pa.Array:
+    """The lines of UTF-8 text that ends in a line feed, each with its own; nothing is copied."""
+    content, ends, count = np.frombuffer(text, np.uint8), [], 0
+    for start in range(0, len(content), limits.MEGABYTE):
+        ends.append(np.flatnonzero(content[start : start + limits.MEGABYTE] == ord("\n")) + (start + 1))
+        count += len(ends[-1])
+        limits.check_shape(rows=count // _MOST_LINES_A_ROW)
+    offsets = np.concatenate([[0], *ends]).astype(np.int32)
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
+
+
+def split_plain(lines: pa.Array, separator: str) -> pa.ListArray:
+    if separator == WHITESPACE:
+        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+    return pc.split_pattern(lines, separator)
+
+
+def split_rows(text: bytes, lines: pa.Array, separator: str) -> tuple[Rows, list[str]]:
+    """The rows, and notes. The last line must be blank, so that a quote left open swallows it and shows."""
+    _check_width(lines, separator)
+    some = sample(lines, 1000)
+    quote = '"' if b'"' in text else "'" if _is_single_quoted(some, separator) else ""
+    is_escaped = bool(quote) and b"\\" in text and f"\\{quote}".encode() in text
+    if separator != WHITESPACE and separator.isascii() and not is_escaped:
+        rows = _split_by_column(text, lines, separator, quote)
+        if rows is not None:
+            return rows, []
+    if not quote:
+        return Rows.of(split_plain(lines, separator)), []
+    if separator == WHITESPACE:
+        lines = pc.replace_substring_regex(pc.replace_substring(lines, "\t", " "), " +\n", "\n")
+    records, notes = _split_quoted(lines, separator, quote, is_escaped)
+    return Rows.of(records), notes
+
+
+def _check_width(lines: pa.Array, separator: str) -> None:
+    """Refuse before splitting, as one endless line can fill the memory."""
+    longest = lines[lengths(lines).argmax()].as_py()
+    outside_quotes = "q".join(longest[: 4 * limits.MEGABYTE].split('"')[::2])
+    limits.check_shape(columns=len(outside_quotes.split(separator.strip(" ") or None)) - 1)
+
+
+def _cell_start(separator: str) -> str:
+    return rf"(?:^|\x{{{ord(separator):x}}}) *"
+
+
+def _is_single_quoted(lines: pa.Array, separator: str) -> bool:
+    whole_cell = rf"{_cell_start(separator)}'[^'=+@\-][^']*'(?:\x{{{ord(separator):x}}}|\n)"
+    return bool(matches(lines, whole_cell).mean() > 0.2 or matches(lines[:1], whole_cell).any())
+
+
+def _reader(lines: Any, separator: str, quote: str, **rules: Any) -> Any:
+    return csv.reader(lines, delimiter=separator, quotechar=quote or None, skipinitialspace=True, **rules)
+
+
+def _split_by_column(text: bytes, lines: pa.Array, separator: str, quote: str) -> Rows | None:
+    """The quick way, for a file with one row to a line and nearly all of one width; otherwise None."""
+    some = sample(lines, 30).to_pylist()
+    widths = Counter(len(record) for record in _reader(some, separator, quote) if record)
+    if not widths:
+        return None
+    width = widths.most_common(1)[0][0]
+    limits.check_shape(columns=width - 1)
+    # Arrow's threads cannot say on which line an odd row is.
+    read = _read_block(text, separator, quote, width, threads=True)
+    block, odd_lines = read or _read_block(text, separator, quote, width, threads=False) or ([], [])
+    if not block or len(block[0]) + len(odd_lines) != len(lines):
+        return None
+    # Arrow does not see a quote that follows a space.
+    if quote and any(may_be_padded(each) and pc.starts_with(each, " " + quote).true_count for each in block):
+        return None
+    is_loose = np.zeros(len(lines), dtype=bool)
+    is_loose[odd_lines] = True
+    loose = gather(_reader(lines.filter(is_loose).to_pylist(), separator, quote))
+    return Rows.of(loose, block, is_loose) if len(loose) == len(odd_lines) else None
+
+
+def _read_block(
+    text: bytes, separator: str, quote: str, width: int, threads: bool
+) -> tuple[list[pa.Array], list[int]] | None:
+    """The columns of the rows of this width, and the positions of the other lines."""
+    names = [str(at) for at in range(width)]
+    odd_lines: list[int] = []
+
+    def set_apart(row: Any) -> str:
+        odd_lines.append(row.number - 1)
+        return "skip" if len(odd_lines) <= _MOST_LOOSE_ROWS else "error"
+
+    reading = pyarrow.csv.ReadOptions(
+        column_names=names, use_threads=threads, block_size=max(limits.MEGABYTE, 4096 * width)
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=separator,
+        quote_char=quote or False,
+        newlines_in_values=bool(quote),
+        ignore_empty_lines=False,
+        invalid_row_handler=None if threads else set_apart,
+    )
+    converting = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    try:
+        columns = pyarrow.csv.read_csv(pa.py_buffer(text), reading, parsing, converting).columns
+    except pa.ArrowInvalid:
+        return None
+    for at in range(width):  # In place, so that only one column is held twice.
+        columns[at] = columns[at].combine_chunks()
+    return columns, odd_lines
+
+
+def _split_quoted(
+    lines: pa.Array, separator: str, quote: str, is_escaped: bool
+) -> tuple[pa.ListArray, list[str]]:
+    broken_at = 0
+    for escape in (None, "\\") if is_escaped else (None,):
+        strict = _reader(_each(lines), separator, quote, strict=True, escapechar=escape)
+        try:
+            records = gather(strict)
+        except csv.Error:
+            broken_at = broken_at or strict.line_num
+            continue
+        joined = len(lines) - len(records)
+        return records, [f"Quoted cells run on over {counted(joined, 'line break')}."] if joined else []
+
+    # Sloppy quoting is harmless as long as no row swallows the next.
+    records = gather(_reader(_each(lines), separator, quote))
+    if len(records) == len(lines) and not any(records[-1].as_py()):
+        return records, []
+    records = split_plain(lines, separator)
+    widths = Rows.of(records).widths
+    if np.all(widths == widths[:1]) and matches(lines, _cell_start(separator) + quote).mean() < 0.25:
+        return records, ["The quotation marks do not pair up, so they were read as ordinary characters."]
+    unpaired = np.flatnonzero(pc.count_substring(lines[:broken_at], quote).to_numpy() % 2)
+    raise InputError(
+        f"A quotation mark ({quote}) on line {unpaired[0] + 1 if len(unpaired) else broken_at:,} or soon "
+        "after is never closed, so the rows below it cannot be told apart. Close it or remove it."
+    )
+
+
+def _each(lines: pa.Array) -> Iterator[str]:
+    for start in range(0, len(lines), 10_000):
+        yield from lines[start : start + 10_000].to_pylist()

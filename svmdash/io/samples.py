@@ -1,0 +1,114 @@
+"""Tables to try without an upload: generated ones, and those that come with scikit-learn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import datasets
+
+from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.shapes import SHAPES
+from svmdash.io.loading import load
+
+MOTIF = "TATAATG"
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    shows: str
+    make: Callable[[], pd.DataFrame] | None = None
+    """None for the 2-D shapes, which take a size, a noise and a seed."""
+
+
+def _bundled(loader: Callable[..., Any]) -> pd.DataFrame:
+    bunch = loader(as_frame=True)
+    return bunch["data"].assign(**{"class": np.asarray(bunch["target_names"])[bunch["target"]]})
+
+
+def _dna() -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    letters = rng.choice(list("ACGT"), (300, 40))
+    for row in letters[::2]:
+        start = rng.integers(len(row) - len(MOTIF))
+        row[start : start + len(MOTIF)] = list(MOTIF)
+    return pd.DataFrame({"sequence": ["".join(row) for row in letters], "class": ["motif", "random"] * 150})
+
+
+def _wide() -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    levels, ill = rng.normal(size=(80, 2000)), np.arange(80) % 2
+    levels[:, :150] += 0.7 * ill[:, None]
+    return pd.DataFrame(levels.round(3)).add_prefix("gene ").assign(diagnosis=np.where(ill, "ill", "well"))
+
+
+def _long() -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    readings = rng.normal(size=(60_000, 6))
+    a, b, c = readings.T[:3]
+    faulty = a * b + np.sin(2 * c) + 0.5 * rng.normal(size=len(a)) > 0
+    return (
+        pd.DataFrame(readings.round(3)).add_prefix("sensor ").assign(status=np.where(faulty, "fault", "fine"))
+    )
+
+
+def mixed_table() -> pd.DataFrame:
+    """Made-up subscribers, with each kind of column and a few blanks."""
+    rng, count = np.random.default_rng(0), 600
+    plan = rng.choice(["basic", "plus", "family"], count, p=[0.5, 0.3, 0.2])
+    age, hours, calls = rng.integers(18, 80, count), rng.gamma(3, 3, count).round(1), rng.poisson(1.5, count)
+    urge = ((age - 48) / 18) ** 2 - hours / 4 + 0.6 * calls + 0.9 * (plan == "basic") - 0.6
+    return pd.DataFrame(
+        {
+            "customer id": [f"C{1000 + row}" for row in range(count)],
+            "joined": (np.datetime64("2021-01-01") + rng.integers(0, 1400, count)).astype(str),
+            "plan": plan,
+            "region": rng.choice(["north", "south", "east", "west"], count),
+            "age": age,
+            "hours a week": np.where(rng.random(count) < 0.04, np.nan, hours),
+            "support calls": calls,
+            "outcome": np.where(urge + 0.5 * rng.normal(size=count) > 0, "left", "stayed"),
+        }
+    )
+
+
+SAMPLES = {
+    "separable": Sample("Separable", "Many lines split these; one has the widest margin."),
+    "outlier": Sample("One outlier", "A single row swings the line when C is large."),
+    "overlapping": Sample("Overlapping", "No line is perfect, so mistakes have a price."),
+    "moons": Sample("Moons", "A curved boundary, easy to underfit and to overfit."),
+    "rings": Sample("Rings", "No line splits them, but one more dimension does."),
+    "xor": Sample("XOR", "Neither feature helps alone; their product does."),
+    "spirals": Sample("Spirals", "Only a small σ can follow the turns."),
+    "imbalanced": Sample("Imbalanced", "Accuracy flatters a model that ignores the rare class."),
+    "three_classes": Sample("Three classes", "One SVM for each pair of classes, and a vote."),
+    "iris": Sample("Iris", "Fisher's flowers: a small real table.", partial(_bundled, datasets.load_iris)),
+    "wine": Sample("Wine", "Columns on very different scales.", partial(_bundled, datasets.load_wine)),
+    "breast_cancer": Sample(
+        "Breast cancer", "Thirty measurements, nearly linear.", partial(_bundled, datasets.load_breast_cancer)
+    ),
+    "digits": Sample("Digits", "Ten classes of 8 × 8 images.", partial(_bundled, datasets.load_digits)),
+    "dna": Sample("DNA", f"Generated strings; half hide the motif {MOTIF}.", _dna),
+    "mixed": Sample("Subscribers", "Generated numbers, categories, dates and blanks.", mixed_table),
+    "wide": Sample("Wide", "Generated: 2,000 features and only 80 rows.", _wide),
+    "long": Sample("Long", "Generated: 60,000 rows, too many for an exact sweep.", _long),
+}
+
+
+def sample(name: str, rows: int | None = None, noise: float | None = None, seed: int = 0) -> Dataset:
+    about = SAMPLES[name]
+    if about.make is not None:
+        frame = about.make()
+        # Digits keep their blank corner pixels, so that a row is still an image.
+        kinds = dict.fromkeys(frame.columns[:-1], Kind.NUMBER) if name == "digits" else None
+        return replace(load(frame, -1, kinds=kinds), name=about.title)
+    shape = SHAPES[name]
+    points, labels = shape.draw(rows or shape.rows, shape.noise if noise is None else noise, seed)
+    # Standardised, so that θ and σ on the teaching pages are in the units of the axes.
+    features = pd.DataFrame(
+        ((points - points.mean(axis=0)) / points.std(axis=0)).round(4), columns=["x₁", "x₂"]
+    )
+    return Dataset(features, pd.Series(labels, name="y"), dict.fromkeys(features, Kind.NUMBER), about.title)

@@ -1,0 +1,1 @@
+"""This package fits one model, and asks it for predictions and scores."""

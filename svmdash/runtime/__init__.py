@@ -1,0 +1,1 @@
+"""Progress and cancelling, the thread pool and the memory budget. Nothing here knows of SVMs."""

@@ -1,0 +1,1 @@
+"""The numbers for the Bias and variance page."""

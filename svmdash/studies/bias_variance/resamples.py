@@ -1,0 +1,97 @@
+"""Bias and variance, measured by refitting on resamples."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from svmdash.data.dataset import Dataset
+from svmdash.runtime import memory
+from svmdash.runtime.pool import CORES, run_all
+from svmdash.runtime.progress import Watch
+from svmdash.studies.kernels.gallery import plane_for
+from svmdash.studies.plane.boundary import PlaneFits
+from svmdash.studies.plane.projection import Plane
+from svmdash.tuning.grid import Cell, Grid
+from svmdash.tuning.refits import Refits
+
+RESAMPLES = 50
+MOST_ROWS = 3000
+_GAP = np.full((1, 2), np.nan)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """error = bias + harmful − helpful, exactly."""
+
+    error: float
+    bias: float
+    """The share of rows whose commonest prediction is wrong."""
+    harmful: float
+    """Disagreement with the commonest prediction, where that is right."""
+    helpful: float
+    """Fits that are right, where the commonest prediction is wrong."""
+    variance: float
+    """All disagreement with the commonest prediction."""
+
+
+def resample_counts(codes: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """[resample, row]. Drawn within each class, with rows that must stay together drawn as one."""
+    rng = np.random.default_rng(0)
+    _, first, unit_of_row = np.unique(units, return_index=True, return_inverse=True)
+    counts = np.zeros((RESAMPLES, len(first)))
+    for code in np.unique(codes[first]):
+        size = np.count_nonzero(members := codes[first] == code)
+        counts[:, members] = rng.multinomial(size, np.full(size, 1 / size), RESAMPLES)
+    return counts[:, unit_of_row]
+
+
+def decompose(predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, weights: np.ndarray) -> Parts:
+    """`predictions` and `counted` are [resample, row]; a row is judged only by fits that left it out."""
+    classes, rows = int(max(predictions.max(), actual.max())) + 1, np.arange(len(actual))
+    votes = np.bincount((rows * classes + predictions)[counted], minlength=len(rows) * classes).reshape(
+        -1, classes
+    )
+    judged = votes.any(axis=1)
+    shares, actual = votes[judged] / votes[judged].sum(axis=1, keepdims=True), actual[judged]
+    right, biased = shares[np.arange(len(actual)), actual], shares.argmax(axis=1) != actual
+    by_row = (1 - right, biased, (1 - right) * ~biased, right * biased, 1 - shares.max(axis=1))
+    return Parts(*(float(np.average(each, weights=weights[judged])) for each in by_row))
+
+
+def decompose_cells(
+    data: Dataset, grid: Grid, Cs: np.ndarray, values: np.ndarray, watch: Watch
+) -> list[Parts]:
+    """For each value, each of the ascending `Cs`. Under balanced weights, classes count equally."""
+    most = min(MOST_ROWS, int(np.sqrt(memory.allowance() / (6 + 6 * CORES))))
+    refits = Refits(data, grid.recipe, most)
+    codes = refits.data.codes
+    counts, parts = resample_counts(codes, refits.data.units), []
+    with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, watch):
+        for number, value in enumerate(values):
+            watch.report(number / len(values))
+            fit = partial(refits.fit, refits.gram(value), Cs, watch)
+            winners = np.stack([votes.winners for votes in run_all(fit, list(counts), watch)], axis=1)
+            parts += [decompose(each, counts == 0, codes, refits.weights) for each in winners]
+    return parts
+
+
+def decompose_through(data: Dataset, grid: Grid, cell: Cell, watch: Watch) -> tuple[list[Parts], list[Parts]]:
+    """Along C, and along the kernel's own setting."""
+    along_C = decompose_cells(data, grid, grid.Cs, grid.values[[cell[1]]], watch.step(0, 2))
+    return along_C, decompose_cells(data, grid, grid.Cs[[cell[0]]], grid.values, watch.step(1, 2))
+
+
+def resampled_boundaries(
+    plane: Plane, grid: Grid, cell: Cell, watch: Watch
+) -> tuple[Plane, list[np.ndarray]]:
+    plane = plane_for(plane, grid)
+    fits = PlaneFits(plane, grid.recipe.kernel, grid.values[cell[1]], grid.recipe.class_weight, 48)
+
+    def curves(counts: np.ndarray) -> np.ndarray:
+        leads = fits.fit(grid.Cs[cell[0]], counts, watch.flag).leads
+        return np.concatenate(
+            [piece for lead in leads[len(leads) == 2 :] for piece in (fits.mesh.curve(lead), _GAP)]
+        )
+
+    return plane, run_all(curves, list(resample_counts(plane.codes, plane.rows)), watch)

@@ -1,0 +1,49 @@
+"""The rule of thumb for choosing a model from m rows and n features."""
+
+from dataclasses import dataclass
+
+from svmdash.data.dataset import Dataset
+from svmdash.tuning.folds import stratified_sample
+from svmdash.tuning.spec import recipe_for
+
+MOST_FEATURES, MOST_ROWS_FOR_A_KERNEL, MANY_ROWS = 1_000, 10_000, 50_000
+MUCH_LARGER = 3
+
+ADVICE = {
+    "wide": "There are far more features than rows, so a straight boundary is flexible enough: use logistic "
+    "regression or a linear SVM.",
+    "moderate": "There are few features and a moderate number of rows: use a Gaussian SVM.",
+    "long": "There are few features and very many rows, where an exact kernel SVM is slow: make more "
+    "features, such as landmarks, then use a linear model.",
+    "between": "The rule is silent between 10,000 and 50,000 rows, so let the race decide.",
+    "large": "The rule is silent on many features with as many rows, so let the race decide.",
+}
+
+
+@dataclass(frozen=True)
+class Advice:
+    rows: int
+    features: int
+    regime: str
+
+    @property
+    def text(self) -> str:
+        return ADVICE[self.regime]
+
+
+def regime_of(rows: int, features: int) -> str:
+    if features >= MUCH_LARGER * rows:
+        return "wide"
+    if features > MOST_FEATURES:
+        return "large"
+    return "moderate" if rows <= MOST_ROWS_FOR_A_KERNEL else "long" if rows > MANY_ROWS else "between"
+
+
+def advise(data: Dataset) -> Advice:
+    """Features are counted as a model sees them: one for each category, or each 4-character substring."""
+    recipe = recipe_for(data)
+    if recipe.text is None:
+        features = recipe.preparation.width(data)
+    else:
+        features = recipe.encode_all(data.take(stratified_sample(data, MOST_ROWS_FOR_A_KERNEL)), 4).shape[1]
+    return Advice(len(data), features, regime_of(len(data), features))

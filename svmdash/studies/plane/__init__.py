@@ -1,0 +1,1 @@
+"""The two-dimensional geometry that several pages share."""

@@ -1,0 +1,1 @@
+"""This package cross-validates SVMs and chooses their settings."""

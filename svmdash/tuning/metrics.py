@@ -1,0 +1,101 @@
+"""Scores from per-class counts, so that a sweep can answer for any metric without refitting."""
+
+import numpy as np
+
+from svmdash.data.dataset import Dataset
+from svmdash.errors import InputError
+from svmdash.svm.compiled import compiled
+from svmdash.tuning.spec import is_imbalanced
+
+METRICS = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "f1_macro": "macro F1",
+    "roc_auc": "ROC AUC",
+}
+HITS, PREDICTED, ACTUAL = range(3)
+
+
+def default_metric(data: Dataset) -> str:
+    return "balanced_accuracy" if is_imbalanced(data) else "accuracy"
+
+
+def checked_metric(metric: str, classes: int) -> str:
+    if not isinstance(metric, str) or metric not in METRICS:
+        raise InputError(
+            f"There is no metric called {metric!r}. Choose auto or one of: {', '.join(METRICS)}."
+        )
+    if metric == "roc_auc" and classes != 2:
+        raise InputError(f"ROC AUC needs two classes, and there are {classes}. Choose another metric.")
+    return metric
+
+
+@compiled
+def count_outcomes(
+    predictions: np.ndarray, actual: np.ndarray, stands_for: np.ndarray, out: np.ndarray
+) -> None:
+    """Add to `out[model, HITS | PREDICTED | ACTUAL, class]`. A row counts as `stands_for[its class]` rows.
+
+    Quickest when the rows are sorted by class.
+    """
+    start = 0
+    while start < len(actual):
+        label, end = actual[start], start
+        while end < len(actual) and actual[end] == label:
+            end += 1
+        weight = stands_for[label]
+        for model in range(len(predictions)):
+            run = predictions[model][start:end]
+            hits = 0
+            for k in range(len(run)):
+                hits += run[k] == label
+            if len(stands_for) == 2:
+                out[model, PREDICTED, 1 - label] += (len(run) - hits) * weight
+            elif hits < len(run):
+                for predicted in run:
+                    out[model, PREDICTED, predicted] += weight * (predicted != label)
+            out[model, HITS, label] += hits * weight
+            out[model, PREDICTED, label] += hits * weight
+            out[model, ACTUAL, label] += len(run) * weight
+        start = end
+
+
+def outcomes_of(predictions: np.ndarray, actual: np.ndarray, stands_for: np.ndarray) -> np.ndarray:
+    """`count_outcomes` for one model."""
+    out = np.zeros((1, 3, len(stands_for)))
+    count_outcomes(
+        predictions.astype(np.uint8)[None], np.array(actual, np.int64), stands_for.astype(float), out
+    )
+    return out[0]
+
+
+def score_outcomes(metric: str, outcomes: np.ndarray) -> np.ndarray:
+    """Over the last two axes of `count_outcomes`' result; NaN where nothing was counted."""
+    hits, predicted, actual = np.moveaxis(outcomes, -2, 0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if metric == "accuracy":
+            return hits.sum(axis=-1) / actual.sum(axis=-1)
+        rows = actual if metric == "balanced_accuracy" else (actual + predicted) / 2
+        return np.nansum(hits / rows, axis=-1) / np.count_nonzero(rows, axis=-1)
+
+
+def roc_auc(scores: np.ndarray, negatives: int) -> np.ndarray:
+    """For each row of `scores`, whose first `negatives` columns belong to class 0."""
+    return _share_in_order(np.sort(scores[:, :negatives]), np.sort(scores[:, negatives:]))
+
+
+@compiled
+def _share_in_order(negatives: np.ndarray, positives: np.ndarray) -> np.ndarray:
+    shares = np.full(len(negatives), np.nan)
+    count = negatives.shape[1]
+    for model in range(len(shares) if count and positives.shape[1] else 0):
+        below = not_above = total = 0
+        for score in positives[model]:
+            while below < count and negatives[model, below] < score:
+                below += 1
+            not_above = max(not_above, below)
+            while not_above < count and negatives[model, not_above] <= score:
+                not_above += 1
+            total += below + not_above
+        shares[model] = total / (2 * count * positives.shape[1])
+    return shares

@@ -1,0 +1,1 @@
+"""The router, the frame around every page, and start-up."""

@@ -1,0 +1,40 @@
+"""From an address to a page."""
+
+import threading
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from svmdash.ui.app.startup import prepare_process
+from svmdash.ui.state.address import PAGES
+
+_PACKAGE = Path(__file__).parents[2]
+APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
+"""A wheel carries the scripts inside the package; a checkout has them beside it."""
+
+_run = threading.local()
+
+
+def script_of(page: str) -> Path:
+    return APP_FOLDER / "pages" / f"{page}.py"
+
+
+def _navigation() -> StreamlitPage:
+    prepare_process()
+    pages = [st.Page(script_of(page), title=title, default=page == "home") for page, title in PAGES.items()]
+    return st.navigation(pages, position="top")
+
+
+def run_app() -> None:
+    page = _navigation()
+    _run.page = page.url_path or "home"
+    page.run()
+
+
+def routed_page() -> str:
+    """A deep link to a cold server runs the page's script alone; that run only registers the pages."""
+    if not hasattr(_run, "page"):
+        _navigation()
+        st.rerun()
+    return _run.page

@@ -1,0 +1,1 @@
+"""What a visitor has chosen and loaded, and the results made from it."""

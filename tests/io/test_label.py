@@ -1,0 +1,77 @@
+"""Choosing the label and reading its classes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.svm import SVC
+
+from svmdash.errors import InputError
+from svmdash.io.loading import ContinuousLabelError, load
+
+
+def loaded(labels, **options):
+    return load(
+        "\n".join(["x,label", *(f"{i}.5,{each}" for i, each in enumerate(labels))]).encode(), **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["1", "1.0", "-1"], [-1, 1]),
+        (["-1.22", "0", "1.22"], ["-1.22", "0", "1.22"]),
+        (["Yes", "Yes", " yes", "NO"], ["NO", "Yes"]),
+        (["None", "NA", "EU"], ["EU", "NA", "None"]),
+        (["None", "1", "2"], ["1", "2", "None"]),
+        (["+", "-", "?"], ["+", "-"]),
+        (["0", "1", "NA"], [0, 1]),
+    ],
+)
+def test_classes(labels, classes):
+    data = loaded(labels * 3)
+    assert data.classes.tolist() == classes
+    assert SVC().fit(data.features, data.labels).classes_.tolist() == classes
+
+
+def test_blank_labels_and_tiny_classes_are_set_aside_and_counted():
+    data = loaded(["a", "", "b", "rare", "a", "b", "rare", "a", "b"])
+    assert data.labels.index.tolist() == [0, 2, 4, 5, 7, 8]
+    assert data.features["x"].tolist() == [0.5, 2.5, 4.5, 5.5, 7.5, 8.5]
+    assert "Set aside 1 row with no label." in data.notes
+    assert any("2 rows in 1 class" in note for note in data.notes)
+
+
+def test_one_usable_class_is_refused():
+    with pytest.raises(InputError, match="two classes of at least 3 rows"):
+        loaded("aaaab")
+
+
+@pytest.mark.parametrize("values", [np.arange(40) * 0.37, np.arange(400) // 3, np.arange(12) * 1000])
+def test_a_continuous_label_is_offered_a_threshold_that_halves_it(values):
+    with pytest.raises(ContinuousLabelError) as refusal:
+        loaded(values)
+    assert refusal.value.column == "label"
+    data = loaded(values, threshold=refusal.value.threshold)
+    assert data.labels.str.startswith(">").tolist() == (values > refusal.value.threshold).tolist()
+    assert data.class_sizes.min() >= 0.45 * len(values)
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"x": "measured", "y": "measured", "colour": "word"}, "colour"),
+        ({"a": "word", "Class": "flag", "b": "flag"}, "Class"),
+        ({"id": "measured", "a": "flag", "b": "flag", "c": "measured"}, "a"),
+        ({"sex": "word", "b": "measured", "c": "flag"}, "c"),
+        ({"a": "measured", "is_fraud": "flag", "b": "flag", "c": "measured"}, "is_fraud"),
+        ({"a": "measured", "b": "word", "remark": "same"}, "b"),
+    ],
+)
+def test_guess(columns, label):
+    values = {
+        "measured": np.sqrt(np.arange(30)),
+        "word": ["u", "v", "w"] * 10,
+        "flag": [0, 1] * 15,
+        "same": "ok",
+    }
+    assert load(pd.DataFrame({name: values[kind] for name, kind in columns.items()})).labels.name == label
