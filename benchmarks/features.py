@@ -12,12 +12,12 @@ import svmdash
 from benchmarks.common import print_table, reference, table, timed
 from svmdash.export.bundle import bundle
 from svmdash.export.settings import SavedSettings
-from svmdash.models.testing import report_on
-from svmdash.runtime.progress import Watch
+from svmdash.models.testing import score_on_test
+from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance import resamples
 from svmdash.studies.bias_variance.curves import learning_curve
 from svmdash.studies.kernels.gallery import gallery
-from svmdash.studies.model.comparison import race
+from svmdash.studies.model.comparison import compare_models
 from svmdash.studies.plane.projection import plane_of
 from tests.browser.driver import QUIET_SECONDS, Visitor, launch, serving
 
@@ -44,18 +44,18 @@ def through_python(path: Path) -> dict[str, float]:
     cell = grid.best_cell
 
     def one_cell() -> None:
-        resamples.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Watch())
-        if grid.recipe.text is None:
-            resamples.resampled_boundaries(plane.at_most(500), grid, cell, Watch())
+        resamples.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Progress())
+        if grid.spec.text is None:
+            resamples.resampled_boundaries(plane.at_most(500), grid, cell, Progress())
 
-    step("learning curve", partial(learning_curve, train, grid, cell, Watch()))
+    step("learning curve", partial(learning_curve, train, grid, cell, Progress()))
     step("50 resamples of a cell", one_cell)
-    step("resamples along both axes", partial(resamples.decompose_through, train, grid, cell, Watch()))
-    step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Watch()))
-    step("race", partial(race, train, grid, Watch()))
+    step("resamples along both axes", partial(resamples.decompose_through, train, grid, cell, Progress()))
+    step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Progress()))
+    step("race", partial(compare_models, train, grid, Progress()))
     model = step("fit", partial(svmdash.fit, train, **grid.best))
-    step("test report", partial(report_on, model, test, Watch()))
-    step("zip", partial(bundle, data, SavedSettings(grid.best), Watch()))
+    step("test report", partial(score_on_test, model, test, Progress()))
+    step("zip", partial(bundle, data, SavedSettings(grid.best), Progress()))
     return times
 
 

@@ -25,10 +25,10 @@ TEXTS = {"promoters": None, "dna": None, "sms_spam": 2000}
 
 def grams(data: svmdash.Dataset, grid: svmdash.Grid, fold, by_length):
     """Rows as in `fold.rows`, against its training rows."""
-    name = grid.recipe.kernel.name
+    name = grid.spec.kernel.name
     if name == "string":
         return (whole[np.ix_(fold.rows, fold.training_rows)] for whole in by_length)
-    scaler = StandardScaler() if grid.recipe.preparation.scaling == "standard" else MinMaxScaler(clip=True)
+    scaler = StandardScaler() if grid.spec.preprocessing.scaling == "standard" else MinMaxScaler(clip=True)
     X = data.features.to_numpy()[fold.rows]
     X = scaler.fit(X[: fold.training]).transform(X)
     both = (X, X[: fold.training])
@@ -46,9 +46,9 @@ def grams(data: svmdash.Dataset, grid: svmdash.Grid, fold, by_length):
 
 def plain_route(data: svmdash.Dataset, grid: svmdash.Grid) -> np.ndarray:
     by_length = []
-    for k in grid.values.tolist() if grid.recipe.text else ():
+    for k in grid.values.tolist() if grid.spec.text else ():
         counter = CountVectorizer(analyzer="char", ngram_range=(k, k), lowercase=False)
-        by_length.append(pairwise.cosine_similarity(counter.fit_transform(data.features[grid.recipe.text])))
+        by_length.append(pairwise.cosine_similarity(counter.fit_transform(data.features[grid.spec.text])))
 
     def score(gram, fold, C: float) -> float:
         cut, y = fold.training, data.codes[fold.rows]

@@ -23,9 +23,9 @@ def row(name: str) -> list[object]:
         seconds, (best, model) = timed(partial(tune_and_fit, train))
     exact = make_pipeline(model[0], SVC(C=best["C"], gamma=gamma_of(best["sigma"])))
     exact_seconds, _ = timed(partial(train_merged, exact, train.features, train.labels, best["class_weight"]))
-    answers = [each.predict(test.features) for each in (model, exact)]
+    model_output = [each.predict(test.features) for each in (model, exact)]
     scores = [
-        " / ".join(f"{metric(test.labels, answer):.4f}" for answer in answers)
+        " / ".join(f"{metric(test.labels, answer):.4f}" for answer in model_output)
         for metric in (accuracy_score, balanced_accuracy_score)
     ]
     cost = [f"{seconds:.1f} s", f"{memory.peak:.0f} MB"]

@@ -48,7 +48,7 @@ def write_swollen_workbook(path: Path) -> None:
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
         archive.open("xl/worksheets/sheet1.xml", "w") as sheet,
     ):
-        for _ in range(limits.MOST_UNPACKED_BYTES // limits.MEGABYTE + 1):
+        for _ in range(limits.MAX_UNPACKED_BYTES // limits.MEGABYTE + 1):
             sheet.write(b" " * limits.MEGABYTE)
 
 
@@ -91,10 +91,10 @@ def print_speeds(path: Path) -> None:
 
 
 def print_refusals(path: Path) -> None:
-    rows, columns, classes = limits.MOST_ROWS + 1, limits.MOST_COLUMNS + 1, limits.MOST_CLASSES + 1
+    rows, columns, classes = limits.MAX_ROWS + 1, limits.MAX_COLUMNS + 1, limits.MAX_CLASSES + 1
     cells = b"1.234567," * 10
     cases: dict[str, Callable[[], object]] = {
-        "100 MB": lambda: path.write_bytes(b"1,a\n" * (limits.MOST_BYTES // 4 + 1)),
+        "100 MB": lambda: path.write_bytes(b"1,a\n" * (limits.MAX_BYTES // 4 + 1)),
         "1,000,000 rows": lambda: path.write_bytes((cells + b'"a"\n') * rows),
         "20,000 columns": lambda: path.write_bytes((b"1.5," * (columns - 1) + b"a\n") * 1000),
         "100 classes": lambda: path.write_bytes(

@@ -173,9 +173,9 @@ def main() -> None:
     )
     with serving(**BUDGET) as server:
         memory, levels, errors = PeakMemory(server.process.pid), [], 0
-        for visit in range(1, 201):
+        for session in range(1, 201):
             errors += asyncio.run(analyst(server.url, 500, 100))
-            levels += [f"{memory.now():.0f} MB"] * (visit % 25 == 0)
+            levels += [f"{memory.now():.0f} MB"] * (session % 25 == 0)
         print_table(
             ["Visits that upload 370 kB", *map(str, range(25, 201, 25)), "Errors"],
             [["Memory", *levels, errors]],

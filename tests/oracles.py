@@ -32,23 +32,23 @@ def kernel_matrix(name, X, Y, value):
 
 def assert_predicts_as_svc(data, grid):
     """In each finished cell, a prediction may differ only where a pairwise score of SVC's is within 0.01."""
-    recipe = grid.recipe
-    raw = data.features[recipe.text].to_numpy(object) if recipe.text else data.features.to_numpy()
-    scalers = {"standard": StandardScaler(), "minmax": MinMaxScaler(clip=recipe.preparation.non_negative)}
+    spec = grid.spec
+    raw = data.features[spec.text].to_numpy(object) if spec.text else data.features.to_numpy()
+    scalers = {"standard": StandardScaler(), "minmax": MinMaxScaler(clip=spec.preprocessing.non_negative)}
     compared = 0
     for number, fold in enumerate(grid.folds):
         train, held = fold.training_rows, fold.validation_rows
-        scaler = scalers.get(recipe.preparation.scaling)
+        scaler = scalers.get(spec.preprocessing.scaling)
         X = raw if scaler is None else scaler.fit(raw[train]).transform(raw)
         for column, value in enumerate(grid.values):
-            gram = kernel_matrix(recipe.kernel.name, X, X[train], value)
+            gram = kernel_matrix(spec.kernel.name, X, X[train], value)
             for row, C in enumerate(np.sort(grid.Cs)):
                 # With weights and every α at its bound, rounding picks SVC's intercept among the optima.
-                no_oracle = recipe.class_weight and grid.records.saturated[number, column, row]
+                no_oracle = spec.class_weight and grid.records.saturated[number, column, row]
                 if no_oracle or not grid.records.finished[number, column, row]:
                     continue
                 svc = SVC(
-                    C=C, kernel="precomputed", class_weight=recipe.class_weight, decision_function_shape="ovo"
+                    C=C, kernel="precomputed", class_weight=spec.class_weight, decision_function_shape="ovo"
                 ).fit(gram[train], data.codes[train])
                 closest = np.abs(svc.decision_function(gram[held])).reshape(len(held), -1).min(axis=1)
                 differs = svc.predict(gram[held]) != grid.records.predictions[number][column, row]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from svmdash.data.splits import assign_parts, units_of
 
-FEWEST_ROWS_FOR_A_TEST = 50
+MIN_ROWS_FOR_A_TEST = 50
 TEST_PARTS = 5
 
 
@@ -126,7 +126,7 @@ class Dataset:
     def split(self, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """A training part and a test part of about a fifth. Under 50 rows the test part is empty."""
         held_back = np.zeros(len(self), dtype=bool)
-        if len(self) >= FEWEST_ROWS_FOR_A_TEST:
+        if len(self) >= MIN_ROWS_FOR_A_TEST:
             held_back = self.parts(TEST_PARTS, seed) == 0
             left_to_train = np.bincount(self.codes[~held_back], minlength=len(self.classes))
             held_back &= (left_to_train >= 2)[self.codes]

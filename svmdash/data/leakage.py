@@ -8,12 +8,12 @@ import pandas as pd
 from svmdash.data.dataset import Dataset, Kind
 
 ALMOST_PERFECT = 0.95
-_FEWEST_ROWS = 12
-_MOST_ROWS, _CELL_BUDGET = 20_000, 4_000_000
+_MIN_ROWS = 12
+_MAX_ROWS, _CELL_BUDGET = 20_000, 4_000_000
 
 
 @dataclass(frozen=True)
-class Giveaway:
+class LeakingColumn:
     column: str
     score: float
     """Balanced accuracy of predicting each row from the other row that is nearest in this column."""
@@ -24,10 +24,10 @@ def count_duplicate_rows(data: Dataset) -> int:
     return int(pd.DataFrame({"row": data.row_hashes, "label": data.codes}).duplicated().sum())
 
 
-def find_giveaways(data: Dataset) -> list[Giveaway]:
+def find_leaking_columns(data: Dataset) -> list[LeakingColumn]:
     """Columns that alone predict the label almost perfectly, the best first."""
     rows = _sample_rows(data)
-    if len(rows) < _FEWEST_ROWS:
+    if len(rows) < _MIN_ROWS:
         return []
     codes = data.codes[rows]
     weights = 1 / np.bincount(codes)[codes]
@@ -38,7 +38,7 @@ def find_giveaways(data: Dataset) -> list[Giveaway]:
     hits = {name: _nearest_agrees(values, codes) for name, values in zip(measured, numbers, strict=True)}
     for name in named:
         hits[name] = _nearest_agrees(pd.factorize(features[name])[0], codes, only_equal=True)
-    found = [Giveaway(name, float(np.average(hit, weights=weights))) for name, hit in hits.items()]
+    found = [LeakingColumn(name, float(np.average(hit, weights=weights))) for name, hit in hits.items()]
     return sorted((each for each in found if each.score >= ALMOST_PERFECT), key=lambda each: -each.score)
 
 
@@ -48,7 +48,7 @@ def _sample_rows(data: Dataset) -> np.ndarray:
     distinct = rows[~pd.Series(data.row_hashes[rows]).duplicated().to_numpy()]
     if len(distinct) > max(len(rows) / 10, 20):
         rows = distinct  # Or each copy of a row would predict its twin from any column.
-    room = min(_MOST_ROWS, _CELL_BUDGET // data.features.shape[1]) // len(data.classes)
+    room = min(_MAX_ROWS, _CELL_BUDGET // data.features.shape[1]) // len(data.classes)
     place_in_class = pd.Series(rows).groupby(data.codes[rows]).cumcount().to_numpy()
     return rows[place_in_class < max(room, 10)]
 

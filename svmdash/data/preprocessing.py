@@ -16,13 +16,13 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncod
 from svmdash.data.dataset import Dataset, Kind
 
 SCALINGS = ("standard", "minmax", "none")
-MOST_CATEGORIES = 50
+MAX_CATEGORIES = 50
 """For each column; the rarest beyond this share one feature."""
 _SLOTS = 2**30
 
 
 @dataclass(frozen=True)
-class Preparation:
+class Preprocessing:
     """Which columns a model reads, and how."""
 
     numbers: tuple[str, ...]
@@ -32,7 +32,7 @@ class Preparation:
     """Clip min-max scaling, as a new row may lie below the training minimum."""
 
     @classmethod
-    def of(cls, data: Dataset, scaling: str, non_negative: bool = False) -> "Preparation":
+    def of(cls, data: Dataset, scaling: str, non_negative: bool = False) -> "Preprocessing":
         numbers, categories = data.columns_of(Kind.NUMBER, Kind.DATE), data.columns_of(Kind.CATEGORY)
         return cls(tuple(numbers), tuple(categories), scaling, non_negative)
 
@@ -48,7 +48,7 @@ class Preparation:
     def category_steps(self) -> list[Any]:
         return [
             OneHotEncoder(
-                handle_unknown="infrequent_if_exist", max_categories=MOST_CATEGORIES, sparse_output=False
+                handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False
             )
         ]
 
@@ -67,17 +67,17 @@ class Preparation:
     def width(self, data: Dataset) -> int:
         """The most features that the columns can become."""
         levels = (data.features[name].nunique(dropna=False) for name in self.categories)
-        return len(self.numbers) + sum(min(count, MOST_CATEGORIES) for count in levels)
+        return len(self.numbers) + sum(min(count, MAX_CATEGORIES) for count in levels)
 
 
 class Encoder:
-    """The steps of `Preparation.transformer`, without a ColumnTransformer's milliseconds for every fold."""
+    """The steps of `Preprocessing.transformer`, without a ColumnTransformer's milliseconds for every fold."""
 
-    def __init__(self, preparation: Preparation, features: pd.DataFrame) -> None:
-        self._preparation = preparation
-        self._numbers = preparation.numbers_of(features)
+    def __init__(self, preprocessing: Preprocessing, features: pd.DataFrame) -> None:
+        self._preparation = preprocessing
+        self._numbers = preprocessing.numbers_of(features)
         self._categories = (
-            features[list(preparation.categories)].to_numpy(object) if preparation.categories else None
+            features[list(preprocessing.categories)].to_numpy(object) if preprocessing.categories else None
         )
         self._has_gaps = bool(np.isnan(self._numbers).any())
 

@@ -9,7 +9,7 @@ from svmdash.export.csv import dataset_csv
 from svmdash.export.script import script_for
 from svmdash.export.settings import SavedSettings, write_settings
 from svmdash.models.fit import fit
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 
 _README = """\
 A support vector machine, fitted on all {rows:,} rows of table.csv. Any test score that svmdash showed
@@ -30,12 +30,12 @@ There is no model.skops: scikit-learn lacks this kernel, and a saved model canno
 holds the function's source."""
 
 
-def bundle(data: Dataset, settings: SavedSettings, watch: Watch) -> bytes:
+def bundle(data: Dataset, settings: SavedSettings, progress: Progress) -> bytes:
     """Refit on every row, and pack the model with all that rebuilds it."""
     import skops.io  # It imports every estimator in scikit-learn, which most visits never need.
 
-    model = fit(data, watch=watch.step(0, 2, "Fitting on all rows"), **settings.model)
-    watch.step(1, 2, "Packing")
+    model = fit(data, progress=progress.step(0, 2, "Fitting on all rows"), **settings.model)
+    progress.step(1, 2, "Packing")
     files = {
         "table.csv": dataset_csv(data),
         "settings.json": write_settings(settings),

@@ -8,7 +8,7 @@ from typing import Any
 from svmdash.errors import InputError
 
 FORMAT, VERSION = "svmdash-settings", 1
-_MOST_BYTES = 5_000_000
+_MAX_BYTES = 5_000_000
 _NUMBER, _TEXT, _NONE = (int, float), (str,), (type(None),)
 _FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     "model": {
@@ -42,7 +42,7 @@ def write_settings(settings: SavedSettings) -> bytes:
 def read_settings(content: bytes) -> SavedSettings:
     remedy = "Choose the settings.json from an svmdash zip."
     try:
-        document = json.loads(content[:_MOST_BYTES])
+        document = json.loads(content[:_MAX_BYTES])
     except (ValueError, RecursionError) as error:
         raise InputError(f"The file is not JSON. {remedy}") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT or "model" not in document:

@@ -23,7 +23,7 @@ from svmdash.figures.theme import (
     named,
     upright,
 )
-from svmdash.studies.bias_variance.resamples import Parts
+from svmdash.studies.bias_variance.resamples import BiasVariance
 from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import SIGMA, gamma_of
 from svmdash.tuning.grid import TRAINING, VALIDATION, Cell, Grid
@@ -41,13 +41,13 @@ def cell_edges(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
             [[values[0] - steps[0] / 2], values + np.append(steps, steps[-1])[: len(values)] / 2]
         )
 
-    is_log = grid.recipe.kernel.axis is SIGMA
+    is_log = grid.spec.kernel.axis is SIGMA
     columns = np.exp(between(np.log(grid.values))) if is_log else between(np.nan_to_num(grid.values))
     return columns, np.exp(between(np.log(grid.Cs)))
 
 
 def value_axis(grid: Grid, **options: Any) -> dict[str, Any]:
-    own = grid.recipe.kernel.axis
+    own = grid.spec.kernel.axis
     if own is SIGMA:
         return log_axis("σ", grid.values, **options)
     return (
@@ -67,7 +67,7 @@ def _outline(cells: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> tuple[list[An
 
 
 def _hover(grid: Grid, part: int, cell: Cell, finished: bool) -> str:
-    gamma = f", γ = {gamma_of(grid.values[cell[1]]):.3g}" if grid.recipe.kernel.axis is SIGMA else ""
+    gamma = f", γ = {gamma_of(grid.values[cell[1]]):.3g}" if grid.spec.kernel.axis is SIGMA else ""
     score = f"<b>{grid.means[part][cell]:.3f}</b> ± {grid.spreads[part][cell]:.3f} over folds"
     return f"{grid.name_of(cell)}{gamma}<br>{score}{'' if finished else '<br>unfinished'}"
 
@@ -86,7 +86,7 @@ def _cells_figure(
         "colorbar": bar | {"tickfont": {"size": 11, "color": SOFT_INK}},
         "hoverongaps": False,
     }
-    x_range = (np.log10(xs) if grid.recipe.kernel.axis is SIGMA else xs)[[0, -1]].tolist()
+    x_range = (np.log10(xs) if grid.spec.kernel.axis is SIGMA else xs)[[0, -1]].tolist()
     xaxis = value_axis(grid, range=x_range, showgrid=False)
     yaxis = log_axis("C", grid.Cs, range=np.log10(ys[[0, -1]]).tolist(), showgrid=False)
     return figure([cells | look, *marks], xaxis, yaxis, showlegend=True)
@@ -152,7 +152,7 @@ def score_figure(
 
 
 def parts_figure(
-    x: np.ndarray, xaxis: dict[str, Any], parts: list[Parts], at: float, floor: float | None
+    x: np.ndarray, xaxis: dict[str, Any], parts: list[BiasVariance], at: float, floor: float | None
 ) -> Figure:
     traces = [
         line(

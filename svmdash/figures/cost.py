@@ -25,7 +25,7 @@ from svmdash.figures.theme import (
     solid_figure,
     upright,
 )
-from svmdash.studies.cost import Bowl, Logistic, Restart, logistic_cost
+from svmdash.studies.cost import Logistic, ObjectiveSurface, Restart, logistic_cost
 from svmdash.studies.plane.linear import Line, hinge_cost
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane
@@ -88,7 +88,7 @@ def class_figure(plane: Plane, before: Line, after: Line, place: np.ndarray) -> 
     )
 
 
-def chance_figure(plane: Plane, before: Logistic, after: Logistic, place: np.ndarray) -> Figure:
+def probability_figure(plane: Plane, before: Logistic, after: Logistic, place: np.ndarray) -> Figure:
     mesh = Mesh(plane.frame, 30)
     xs, ys = (values * plane.scale[i] + plane.centre[i] for i, values in enumerate((mesh.xs, mesh.ys)))
     shades = {
@@ -96,7 +96,7 @@ def chance_figure(plane: Plane, before: Logistic, after: Logistic, place: np.nda
             "type": "contour",
             "x": xs,
             "y": ys,
-            "z": mesh.shaped(after.chance(mesh.points)),
+            "z": mesh.shaped(after.predict_proba(mesh.points)),
             "zmin": 0,
             "zmax": 1,
         },
@@ -107,30 +107,28 @@ def chance_figure(plane: Plane, before: Logistic, after: Logistic, place: np.nda
     return plane_figure(plane, [shades, *_distant(plane, before, after, place)])
 
 
-def bowl_figure(bowl: Bowl, step: int, solid: bool) -> Figure:
-    surface = {
-        "x": bowl.first,
-        "y": bowl.second,
+def surface_figure(surface: ObjectiveSurface, step: int, solid: bool) -> Figure:
+    trace = {
+        "x": surface.first,
+        "y": surface.second,
         "colorscale": PURPLES,
         "showscale": False,
         "hoverinfo": "skip",
     }
-    paths = bowl.descents[:, : step + 1]
+    paths = surface.descents[:, : step + 1]
     if solid:
-        traces = [surface | {"type": "surface", "z": bowl.heights, "opacity": 0.8}]
+        traces = [trace | {"type": "surface", "z": surface.heights, "opacity": 0.8}]
         for number, (x, y, z) in enumerate(paths.transpose(0, 2, 1)):
             style = {"line": {"color": colour_of(number + 1), "width": 6}, "hoverinfo": "skip"}
             traces.append({"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, **style})
         return solid_figure(traces, ("θ₁", "θ₂", "objective"), (1.65, 1.65, 1.4))
     # The square root spreads the contours, which would otherwise all crowd on the steep walls.
-    depth = np.sqrt(bowl.heights - bowl.heights.min())
-    traces = [
-        surface | {"type": "contour", "z": depth, "ncontours": 16, "line": {"width": 0}, "opacity": 0.75}
-    ]
+    depth = np.sqrt(surface.heights - surface.heights.min())
+    traces = [trace | {"type": "contour", "z": depth, "ncontours": 16, "line": {"width": 0}, "opacity": 0.75}]
     for number, path in enumerate(paths):
         marker = {"color": colour_of(number + 1), "size": 10, "line": {"color": "white", "width": 1.5}}
         traces += [line(path[:, 0], path[:, 1], colour_of(number + 1), 2.5), dots_at(path[[0, -1]], marker)]
-    ranges = [[float(values[0]), float(values[-1])] for values in (bowl.first, bowl.second)]
+    ranges = [[float(values[0]), float(values[-1])] for values in (surface.first, surface.second)]
     return figure(traces, axis("θ₁", range=ranges[0]), axis("θ₂", range=ranges[1]))
 
 

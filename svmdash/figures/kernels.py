@@ -61,7 +61,7 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
         (x, y), sheet = plane.in_units(corners.reshape(-1, 2)).T, {"i": [0, 1], "j": [1, 3], "k": [2, 2]}
         look = {"color": ACCENT, "opacity": 0.3, "hoverinfo": "skip"}
         traces.append({"type": "mesh3d", "x": x, "y": y, "z": level.ravel(), **sheet, **look})
-        cut = boundary.mesh.curve(boundary.leads[1])
+        cut = boundary.mesh.curve(boundary.decision_values[1])
         (x, y), z = plane.in_units(cut).T, lift * lifted(cut)[:, 2]
         style = {"line": {"color": INK, "width": 5}, "hoverinfo": "skip"}
         traces.append({"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, **style})

@@ -28,7 +28,7 @@ from svmdash.figures.theme import (
 from svmdash.studies.plane.linear import Line
 from svmdash.studies.plane.projection import Plane
 
-_MOST_SEGMENTS = 300
+_MAX_SEGMENTS = 300
 _NOWHERE = np.full((1, 2), np.nan)
 """Keeps an empty trace in the legend, which could otherwise rewrap and move the plot during a drag."""
 
@@ -66,7 +66,7 @@ def side_traces(plane: Plane, fit: Line, margins: bool = True) -> list[Trace]:
 
 def _segments(plane: Plane, starts: np.ndarray, ends: np.ndarray, *style: Any, **more: Any) -> Trace:
     pieces = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1)
-    pieces = pieces[:: len(pieces) // _MOST_SEGMENTS + 1].reshape(-1, 2)
+    pieces = pieces[:: len(pieces) // _MAX_SEGMENTS + 1].reshape(-1, 2)
     return curve_trace(plane, np.vstack([pieces, _NOWHERE]), *style, **more)
 
 

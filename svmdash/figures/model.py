@@ -18,17 +18,17 @@ from svmdash.figures.theme import (
     literal,
     named,
 )
-from svmdash.models.testing import Report
-from svmdash.studies.model.advice import MANY_ROWS, MOST_FEATURES, MOST_ROWS_FOR_A_KERNEL, MUCH_LARGER, Advice
+from svmdash.models.testing import HeldOutScores
+from svmdash.studies.model.advice import MANY_ROWS, MAX_FEATURES, MAX_ROWS_FOR_A_KERNEL, MUCH_LARGER, Advice
 from svmdash.studies.model.comparison import Entry
 from svmdash.tuning.metrics import METRICS
 
-_MOST_NUMBERED_CLASSES = 12
+_MAX_NUMBERED_CLASSES = 12
 
 
 def regime_figure(advice: Advice) -> Figure:
     least, rows, features = 5, 2e6, max(1e5, 3.0 * advice.features)
-    knee, some, many = MOST_FEATURES / MUCH_LARGER, MOST_ROWS_FOR_A_KERNEL, MANY_ROWS
+    knee, some, many = MAX_FEATURES / MUCH_LARGER, MAX_ROWS_FOR_A_KERNEL, MANY_ROWS
     regions = {
         "Logistic regression<br>or linear SVM": (
             [least, features / MUCH_LARGER, least],
@@ -37,12 +37,12 @@ def regime_figure(advice: Advice) -> Figure:
         ),
         "Gaussian SVM": (
             [least, least, knee, some, some],
-            [0.7, least * MUCH_LARGER, MOST_FEATURES, MOST_FEATURES, 0.7],
+            [0.7, least * MUCH_LARGER, MAX_FEATURES, MAX_FEATURES, 0.7],
             (800, 150),
         ),
         "More<br>features,<br>then linear": (
             [many, many, rows, rows],
-            [0.7, MOST_FEATURES, MOST_FEATURES, 0.7],
+            [0.7, MAX_FEATURES, MAX_FEATURES, 0.7],
             (3.2e5, 150),
         ),
     }
@@ -60,7 +60,7 @@ def regime_figure(advice: Advice) -> Figure:
     return figure(traces, xaxis, yaxis, showlegend=True)
 
 
-def race_figure(entries: list[Entry], metric: str) -> Figure:
+def comparison_figure(entries: list[Entry], metric: str) -> Figure:
     places = -np.arange(len(entries), dtype=float)
     scores = [float(entry.score) for entry in entries]
     spread = {"array": [float(entry.spread) for entry in entries], "color": SOFT_INK, "thickness": 1.5}
@@ -87,7 +87,7 @@ def race_figure(entries: list[Entry], metric: str) -> Figure:
     return figure([marks], xaxis, yaxis, annotations=notes, margin={"l": 8, "r": 8, "t": 8, "b": 40})
 
 
-def confusion_figure(report: Report) -> Figure:
+def confusion_figure(report: HeldOutScores) -> Figure:
     counts, places = report.confusion, list(range(len(report.classes)))
     cells = {
         **{"type": "heatmap", "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).tolist()},
@@ -98,7 +98,7 @@ def confusion_figure(report: Report) -> Figure:
             "text": counts.tolist(),
             "hovertemplate": "%{text} rows, %{z:.0%} of the class<extra></extra>",
         },
-        "texttemplate": "%{text}" if len(places) <= _MOST_NUMBERED_CLASSES else "",
+        "texttemplate": "%{text}" if len(places) <= _MAX_NUMBERED_CLASSES else "",
     }
     ticks = {
         "tickvals": places,

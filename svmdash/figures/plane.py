@@ -22,7 +22,7 @@ from svmdash.figures.theme import (
 from svmdash.studies.plane.boundary import Boundary
 from svmdash.studies.plane.projection import Plane
 
-_MOST_CLASSES_IN_A_LEGEND = 10
+_MAX_CLASSES_IN_A_LEGEND = 10
 
 
 def plane_figure(plane: Plane, traces: list[Trace], **layout: Any) -> Figure:
@@ -51,7 +51,7 @@ def row_traces(plane: Plane, outlined: np.ndarray | None = None, shrink: float =
         own, name = plane.codes == code, class_name(plane, code)
         marker = {"color": colour_of(plane.look(code)), "symbol": shape_of(plane.look(code)), "size": size}
         about = named(name, f"{name}<br>%{{x:.4~g}}, %{{y:.4~g}}")
-        about["showlegend"] = len(plane.classes) <= _MOST_CLASSES_IN_A_LEGEND
+        about["showlegend"] = len(plane.classes) <= _MAX_CLASSES_IN_A_LEGEND
         rows.append(dots_at(places[own], marker, **about))
         if outlined is not None:
             outlines.append(dots_at(places[own & outlined], marker | {"color": INK, "size": size + 3.2}))
@@ -63,20 +63,22 @@ def curve_trace(plane: Plane, curve: np.ndarray, *style: Any, **more: Any) -> Tr
 
 
 def boundary_traces(plane: Plane, boundary: Boundary, margins: bool = True) -> list[Trace]:
-    mesh, two_classes = boundary.mesh, len(boundary.leads) == 2
+    mesh, two_classes = boundary.mesh, len(boundary.decision_values) == 2
     levels = (0, 1) if margins and two_classes else (0,)
     traces = [
         area_at(
             plane.in_units(mesh.region(lead, level)), colour_of(plane.look(code), 0.16 / len(levels) + 0.02)
         )
-        for code, lead in enumerate(boundary.leads)
+        for code, lead in enumerate(boundary.decision_values)
         for level in levels
     ]
     gap = np.full((1, 2), np.nan)
     if len(levels) > 1:
-        edges = np.concatenate([mesh.curve(boundary.leads[0], 1), gap, mesh.curve(boundary.leads[1], 1)])
+        edges = np.concatenate(
+            [mesh.curve(boundary.decision_values[0], 1), gap, mesh.curve(boundary.decision_values[1], 1)]
+        )
         traces.append(curve_trace(plane, edges, SOFT_INK, 1, "dot"))
-    curves = [piece for lead in boundary.leads[two_classes:] for piece in (mesh.curve(lead), gap)]
+    curves = [piece for lead in boundary.decision_values[two_classes:] for piece in (mesh.curve(lead), gap)]
     return [*traces, curve_trace(plane, np.concatenate(curves), INK, 2.2 if two_classes else 1.2)]
 
 

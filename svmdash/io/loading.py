@@ -20,7 +20,7 @@ from svmdash.wording import listed, quoted
 
 __all__ = ["ContinuousLabelError", "Table", "build_dataset", "guess_label", "load", "read_table"]
 
-_MOST_COLUMN_NOTES = 12
+_MAX_COLUMN_NOTES = 12
 _WHY_LEFT_OUT = {
     Kind.IDENTIFIER: "as identifiers of rows",
     Kind.CONSTANT: "as constant",
@@ -190,7 +190,7 @@ class _Columns:
         texts = [name for name in self.features if self.kinds[name] == Kind.TEXT]
         if 0 < len(texts) < len(self.features):
             notes.append(f"Only the string kernel reads free text; the others pass over {listed(texts)}.")
-        notes += self._cell_notes[:_MOST_COLUMN_NOTES]
-        if (more := len(self._cell_notes) - _MOST_COLUMN_NOTES) > 0:
+        notes += self._cell_notes[:_MAX_COLUMN_NOTES]
+        if (more := len(self._cell_notes) - _MAX_COLUMN_NOTES) > 0:
             notes.append(f"Further columns needed the same kind of care ({more:,} more notes).")
         return notes

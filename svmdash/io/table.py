@@ -113,14 +113,14 @@ def file_content(source: Source) -> bytes:
             raise InputError("Web addresses are not fetched. Download the file, and give its path.")
         try:
             with Path(source).expanduser().open("rb") as file:
-                content = file.read(limits.MOST_BYTES + 1)
+                content = file.read(limits.MAX_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"Cannot open “{source}”: {cause}. Check the path.") from error
     elif hasattr(source, "read"):
         if isinstance(source, io.IOBase) and source.seekable():
             source.seek(0)  # An upload that was read before is left at its end.
-        content = source.read(limits.MOST_BYTES + 1)
+        content = source.read(limits.MAX_BYTES + 1)
     if not isinstance(content, bytes | bytearray | memoryview):
         raise InputError("Give a path, a DataFrame, bytes or a file opened in binary mode.")
     limits.check_bytes(len(content))

@@ -14,17 +14,17 @@ from svmdash.io.new_rows import read_new_rows
 from svmdash.io.parse.names import unique_names
 from svmdash.io.table import Table
 from svmdash.runtime.pool import run_all
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 
 _CHUNK_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class ModelOutput:
     codes: np.ndarray
     """The position of each row's predicted class in the model's `classes_`."""
-    leads: np.ndarray
-    """For each row and class, its worst score against another class. With two, `leads[:, 1]` is z."""
+    decision_values: np.ndarray
+    """For each row and class, its worst score against another class. With two classes, column 1 is z."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Predictions:
     notes: tuple[str, ...]
 
 
-def answers(model: Pipeline, features: pd.DataFrame, watch: Watch) -> Answers:
+def model_output(model: Pipeline, features: pd.DataFrame, progress: Progress) -> ModelOutput:
     svm, count = copy(model[-1]), len(model.classes_)
     svm.decision_function_shape = "ovo"
     starts, done = range(0, len(features), _CHUNK_ROWS), []
@@ -47,25 +47,25 @@ def answers(model: Pipeline, features: pd.DataFrame, watch: Watch) -> Answers:
                 f"The model cannot take these rows ({str(error).splitlines()[0]}) Check their values' range."
             ) from error
         done.append(start)
-        watch.report(len(done) / len(starts))
+        progress.report(len(done) / len(starts))
         if count == 2:
             return (scores > 0).astype(int), np.column_stack([-scores, scores])
         return _by_votes(scores, count) if hasattr(svm, "support_") else _by_largest(scores)
 
-    codes, leads = zip(*run_all(answer, starts, watch), strict=True)
-    return Answers(np.concatenate(codes), np.concatenate(leads, dtype=np.float32))
+    codes, decision_values = zip(*run_all(answer, starts, progress), strict=True)
+    return ModelOutput(np.concatenate(codes), np.concatenate(decision_values, dtype=np.float32))
 
 
 def _by_votes(pair_scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    votes, leads = np.zeros((len(pair_scores), count)), np.full((len(pair_scores), count), np.inf)
+    votes, decision_values = np.zeros((len(pair_scores), count)), np.full((len(pair_scores), count), np.inf)
     for (first, last), scores in zip(combinations(range(count), 2), pair_scores.T, strict=True):
         votes[:, first] += scores > 0
         votes[:, last] += scores <= 0
-        leads[:, first], leads[:, last] = (
-            np.minimum(leads[:, first], scores),
-            np.minimum(leads[:, last], -scores),
+        decision_values[:, first], decision_values[:, last] = (
+            np.minimum(decision_values[:, first], scores),
+            np.minimum(decision_values[:, last], -scores),
         )
-    return votes.argmax(axis=1), leads
+    return votes.argmax(axis=1), decision_values
 
 
 def _by_largest(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,12 +73,12 @@ def _by_largest(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return scores.argmax(axis=1), scores - np.where(scores == top, second, top)
 
 
-def predict_table(model: Pipeline, train: Dataset, table: Table, watch: Watch) -> Predictions:
+def predict_table(model: Pipeline, train: Dataset, table: Table, progress: Progress) -> Predictions:
     """The score is z for two classes, and otherwise the predicted class's lead over its nearest rival."""
     rows = read_new_rows(train, table)
-    found = answers(model, rows.features, watch)
+    found = model_output(model, rows.features, progress)
     scored = 1 if len(model.classes_) == 2 else found.codes
-    scores = found.leads[np.arange(len(table)), scored].astype(float).round(4)
+    scores = found.decision_values[np.arange(len(table)), scored].astype(float).round(4)
     names = unique_names([*table.columns, "prediction", "score"])[-2:]
     added = pd.DataFrame(dict(zip(names, (model.classes_[found.codes], scores), strict=True)))
     return Predictions(pd.concat([table.frame(), added], axis=1), rows.notes)

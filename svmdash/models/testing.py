@@ -8,8 +8,8 @@ from sklearn.metrics import confusion_matrix, precision_recall_curve, roc_auc_sc
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.models.predict import answers
-from svmdash.runtime.progress import Watch
+from svmdash.models.predict import model_output
+from svmdash.runtime.progress import Progress
 from svmdash.tuning.metrics import score_outcomes
 
 _WORST_ROWS = 20
@@ -26,7 +26,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class HeldOutScores:
     classes: np.ndarray
     scores: dict[str, Estimate]
     confusion: np.ndarray
@@ -45,9 +45,9 @@ class Report:
         return pd.DataFrame({"class": self.classes.astype(str), **columns})
 
 
-def report_on(model: Pipeline, test: Dataset, watch: Watch) -> Report:
+def score_on_test(model: Pipeline, test: Dataset, progress: Progress) -> HeldOutScores:
     classes = model.classes_
-    found, actual = answers(model, test.features, watch), pd.Index(classes).get_indexer(test.labels)
+    found, actual = model_output(model, test.features, progress), pd.Index(classes).get_indexer(test.labels)
     confusion = confusion_matrix(actual, found.codes, labels=np.arange(len(classes)))
     # Copies of a row, or rows of one group, are right or wrong together, so they count for fewer.
     sizes = np.bincount(test.units)
@@ -55,15 +55,16 @@ def report_on(model: Pipeline, test: Dataset, watch: Watch) -> Report:
     scores = _count_estimates(confusion, worth)
     roc = precision_recall = None
     if len(classes) == 2 and len(test.classes) == 2:
-        z = found.leads[:, 1]
+        z = found.decision_values[:, 1]
         scores["roc_auc"] = _auc_estimate(roc_auc_score(actual, z), *(worth * confusion.sum(axis=1)))
         roc, precision_recall = roc_curve(actual, z)[:2], precision_recall_curve(actual, z)[:2]
-    leads = found.leads[np.arange(len(test)), actual]
+    decision_values = found.decision_values[np.arange(len(test)), actual]
     outcomes = pd.DataFrame(
-        {"actual": test.labels, "predicted": classes[found.codes], "lead": leads}, index=test.labels.index
+        {"actual": test.labels, "predicted": classes[found.codes], "lead": decision_values},
+        index=test.labels.index,
     )
     worst = outcomes[found.codes != actual].nsmallest(_WORST_ROWS, "lead")
-    return Report(classes, scores, confusion, roc, precision_recall, worst)
+    return HeldOutScores(classes, scores, confusion, roc, precision_recall, worst)
 
 
 def _outcomes(confusion: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from svmdash.errors import InputError
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 
 MB = 1_000_000
 _IDLE_PROCESS = 430 * MB
@@ -52,12 +52,12 @@ def cache_allowance() -> int:
 
 
 @contextmanager
-def reserved(size: int, watch: Watch) -> Iterator[None]:
+def reserved(size: int, progress: Progress) -> Iterator[None]:
     """Wait until `size` bytes of the budget are free, and hold them. Never nest two of these."""
     global _in_use
     with _freed:
         while _in_use and _in_use + size > budget() - cache_allowance():
-            watch.check()
+            progress.check()
             _freed.wait(0.1)
         _in_use += size
     try:

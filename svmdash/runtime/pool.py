@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 
 Item = TypeVar("Item")
 
@@ -34,28 +34,28 @@ if hasattr(os, "register_at_fork"):
 
 
 def run_all(
-    task: Callable[[Item], Result], items: Sequence[Item], watch: Watch, lanes: int = CORES
+    task: Callable[[Item], Result], items: Sequence[Item], progress: Progress, n_workers: int = CORES
 ) -> list[Result]:
-    """`task` on each item, `lanes` at a time, on the shared pool."""
+    """`task` on each item, `n_workers` at a time, on the shared pool."""
     results: list[Any] = [None] * len(items)
     waiting = deque(range(len(items)))
 
     def run(index: int) -> None:
-        watch.check()
+        progress.check()
         results[index] = task(items[index])
 
-    ends: list[Future[None]] = [Future() for _ in range(min(lanes, len(items)))]
+    ends: list[Future[None]] = [Future() for _ in range(min(n_workers, len(items)))]
     with _one_blas_thread():
         try:
             for end in ends:
                 pool().submit(_advance, run, waiting, end)
             wait(ends)
         except KeyboardInterrupt:
-            watch.stop()
+            progress.stop()
             raise
     for end in ends:
         end.result()
-    watch.check()
+    progress.check()
     return results
 
 

@@ -10,7 +10,7 @@ class Stopped(Exception):
     """The job's result is no longer wanted."""
 
 
-class Watch:
+class Progress:
     """Shared between a job and whoever waits for it."""
 
     def __init__(self) -> None:
@@ -20,7 +20,7 @@ class Watch:
         self.activity = ""
         self.peek: Callable[[], Any] | None = None
         """Gives the result so far, for jobs that have one."""
-        self._whole: Watch | None = None
+        self._whole: Progress | None = None
         self._start, self._span = 0.0, 1.0
 
     def stop(self) -> None:
@@ -34,12 +34,12 @@ class Watch:
         (self._whole or self).share_done = self._start + self._span * share
         self.check()
 
-    def step(self, index: int, count: int, activity: str | None = None) -> "Watch":
+    def step(self, index: int, count: int, activity: str | None = None) -> "Progress":
         """A handle for one of `count` equal steps of this job."""
         self.report(index / count)
         if activity is not None:
             (self._whole or self).activity = activity
-        part = Watch()
+        part = Progress()
         part.flag, part._whole = self.flag, self._whole or self
         part._start, part._span = self._start + self._span * index / count, self._span / count
         return part

@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.studies.plane.linear import Line, hinge_cost
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane
@@ -30,7 +30,7 @@ class Logistic:
     objective: float
     """(1/m) Σ cost + (λ/2m) Σ θⱼ²"""
 
-    def chance(self, points: np.ndarray) -> np.ndarray:
+    def predict_proba(self, points: np.ndarray) -> np.ndarray:
         return expit(points @ self.theta + self.intercept)
 
 
@@ -48,7 +48,7 @@ def with_copies(plane: Plane, place: tuple[float, float], copies: int) -> tuple[
 
 
 @dataclass(frozen=True, eq=False)
-class Bowl:
+class ObjectiveSurface:
     """The SVM's objective over (θ₁, θ₂), with θ₀ minimised out."""
 
     first: np.ndarray
@@ -58,7 +58,7 @@ class Bowl:
     """[start, step, θ₁ | θ₂ | objective]"""
 
 
-def bowl_around(line: Line) -> Bowl:
+def objective_surface(line: Line) -> ObjectiveSurface:
     reach = max(1.5 * line.norm, 1.0)
     first, second = (np.linspace(centre - reach, centre + reach, _SURFACE_CELLS) for centre in line.theta)
     heights = [_objective(line, np.column_stack([first, np.full_like(first, each)]))[0] for each in second]
@@ -68,7 +68,7 @@ def bowl_around(line: Line) -> Bowl:
         values, slopes = _objective(line, thetas)
         steps.append(np.column_stack([thetas, values]))
         thetas = thetas - stride * slopes / np.maximum(np.linalg.norm(slopes, axis=1, keepdims=True), 1e-300)
-    return Bowl(first, second, np.array(heights), np.stack(steps, axis=1))
+    return ObjectiveSurface(first, second, np.array(heights), np.stack(steps, axis=1))
 
 
 def _objective(line: Line, thetas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -89,11 +89,11 @@ class Restart:
     curve: np.ndarray
 
 
-def network_restarts(plane: Plane, watch: Watch) -> list[Restart]:
+def network_restarts(plane: Plane, progress: Progress) -> list[Restart]:
     """One small network, trained to a standstill from several random starts."""
     mesh, restarts = Mesh(plane.frame), []
     for seed in range(_RESTARTS):
-        watch.report(seed / _RESTARTS)
+        progress.report(seed / _RESTARTS)
         network = MLPClassifier((4,), "tanh", solver="lbfgs", alpha=0.003, max_iter=600, random_state=seed)
         network.fit(plane.points, plane.codes)
         restarts.append(Restart(network.loss_, mesh.curve(network.predict_proba(mesh.points)[:, 1], 0.5)))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from svmdash.data.dataset import Dataset, Kind
 
-_BINS, _MOST_CATEGORIES = 30, 15
+_BINS, _MAX_CATEGORIES = 30, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ def spread_of(data: Dataset, column: str) -> Spread:
     values, kind, title = data.features[column], data.kinds[column], column
     bins: list[str] | np.ndarray
     if kind == Kind.CATEGORY:
-        commonest = values.value_counts().index[:_MOST_CATEGORIES]
+        commonest = values.value_counts().index[:_MAX_CATEGORIES]
         places = np.where(values.isna(), -1, commonest.get_indexer(values) % (len(commonest) + 1))
         bins = [*commonest, *["(others)"] * bool(places.max() == len(commonest))]
     else:

@@ -34,7 +34,7 @@ def aligned(count: int) -> np.ndarray:
     return spare[skip : skip + count]
 
 
-class Shelf:
+class MatrixBuffer:
     """Room for one matrix at a time. Reusing it spares the operating system zeroing fresh pages."""
 
     def __init__(self) -> None:

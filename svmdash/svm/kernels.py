@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import chi2_kernel, manhattan_distances
 
 from svmdash.errors import InputError
 from svmdash.svm import pairwise
-from svmdash.svm.compiled import Shelf
+from svmdash.svm.compiled import MatrixBuffer
 
 _BLOCK_ENTRIES = 1 << 19
 
@@ -60,7 +60,7 @@ class Kernel:
 
     def comparisons(self, rows: Any, columns: Any) -> np.ndarray:
         """`compare` for every pair, padded on the right for the solver."""
-        matrix = Shelf().matrix(rows.shape[0], columns.shape[0])
+        matrix = MatrixBuffer().matrix(rows.shape[0], columns.shape[0])
         for block in row_blocks(rows.shape[0], columns.shape[0]):
             self.compare(rows[block], columns, matrix[block])
         return matrix

@@ -11,9 +11,9 @@ import numpy as np
 
 from svmdash.svm.compiled import aligned, compiled, padded
 
-MOST_ROWS = 1 << 14
-MOST_COPIED_ROWS = 2048
-_INDEX = MOST_ROWS - 1
+MAX_ROWS = 1 << 14
+MAX_COPIED_ROWS = 2048
+_INDEX = MAX_ROWS - 1
 _VALUE = ~_INDEX
 _LEAST_CURVATURE = 1e-12
 
@@ -46,7 +46,7 @@ def working_set(rows: int) -> WorkingSet:
         aligned(room).view(np.int32),
         aligned(room).view(np.int32),
         np.empty(room, np.int64),
-        aligned(padded(min(rows, MOST_COPIED_ROWS)) ** 2),
+        aligned(padded(min(rows, MAX_COPIED_ROWS)) ** 2),
     )
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from svmdash.svm.compiled import compiled
 from svmdash.svm.newton import newton_step
-from svmdash.svm.smo import MOST_COPIED_ROWS, WorkingSet, smo
+from svmdash.svm.smo import MAX_COPIED_ROWS, WorkingSet, smo
 
 TOLERANCE = 1e-3
 """LIBSVM's stopping gap."""
@@ -21,7 +21,7 @@ LARGEST_ENTRY = 1e30
 """A Gram matrix that reaches this would overflow float32 on the way, and is left unsolved."""
 _LONGEST_STRIDE = 4.0
 """Stepping stones cost less than a jump to a far larger C."""
-_MOST_NEWTON_ROWS = 600
+_MAX_NEWTON_ROWS = 600
 _SNAP = 1e-9
 
 
@@ -42,7 +42,7 @@ def step_limit(rows: int) -> int:
 
 
 @compiled
-def walk(
+def solve_path(
     gram: np.ndarray, signed_weights: np.ndarray, Cs: np.ndarray, work: WorkingSet, stop: np.ndarray
 ) -> Path:
     """Solve for each of the ascending `Cs`, starting from the solution before. Setting `stop[0]` ends it."""
@@ -137,14 +137,14 @@ def _solve(
         free = 0
         for k in range(size):
             free += (beta[k] > lower[k]) & (beta[k] < upper[k])
-        newton = stalled and 1 < free <= _MOST_NEWTON_ROWS
+        newton = stalled and 1 < free <= _MAX_NEWTON_ROWS
         active = 0
         for k in range(size):
             rises, falls = beta[k] < upper[k], beta[k] > lower[k]
             violates = rises & (residual[k] > bottom + 0.05 * gap) | falls & (residual[k] < top - 0.05 * gap)
             rows[active] = k
             active += rises & falls | violates & (not newton)
-        compact = newton or (active < 0.4 * size and active <= MOST_COPIED_ROWS)
+        compact = newton or (active < 0.4 * size and active <= MAX_COPIED_ROWS)
         if not compact:
             active = size
         for a in range(active):
@@ -159,7 +159,7 @@ def _solve(
             )
 
         # SMO gets about as long as a Newton step would take before one is tried.
-        patience = int(2 * active + 50 + min(free, _MOST_NEWTON_ROWS) ** 3 / (8 * (active + 400)))
+        patience = int(2 * active + 50 + min(free, _MAX_NEWTON_ROWS) ** 3 / (8 * (active + 400)))
         if newton:
             newton_step(gram, rows[:active], work.residual[:active], work.beta, work.lower, work.upper)
             steps, stalled = patience, False

@@ -10,16 +10,16 @@ import numpy as np
 
 from svmdash.svm.compiled import aligned, compiled, padded
 from svmdash.svm.smo import working_set
-from svmdash.svm.solver import Path, sign_of, subtract_rows, walk
+from svmdash.svm.solver import Path, sign_of, solve_path, subtract_rows
 
 
-class Votes(NamedTuple):
+class OneVsOneFits(NamedTuple):
     """The first axis of each array is C."""
 
     winners: np.ndarray
     """The predicted class of each column."""
-    leads: np.ndarray
-    """For each class and column, its worst score against another class. With two, `leads[:, 1]` is z."""
+    decision_values: np.ndarray
+    """For each class and column, its worst score against another class. With two classes, class 1 has z."""
     alpha: np.ndarray
     """Each training row's largest α in any pair."""
     finished: np.ndarray
@@ -28,15 +28,15 @@ class Votes(NamedTuple):
 
 
 @compiled
-def vote(
+def fit_one_vs_one(
     gram: np.ndarray,
     columns: int,
     starts: np.ndarray,
     weights: np.ndarray,
     Cs: np.ndarray,
-    with_leads: bool,
+    with_decision_values: bool,
     stop: np.ndarray,
-) -> Votes:
+) -> OneVsOneFits:
     """Class k is rows `starts[k]` to `starts[k + 1]`; a row's α is at most C × its weight."""
     classes, size, count = len(starts) - 1, len(weights), len(Cs)
     largest = second = 0
@@ -49,10 +49,10 @@ def vote(
     work = working_set(largest + second)
     block = aligned(padded(largest + second) ** 2 if largest + second < size else 0)
     tally = np.zeros((count, classes, columns), np.uint8)
-    leads = np.full((count, classes, columns if with_leads else 0), 1e300)
-    result = Votes(
+    decision_values = np.full((count, classes, columns if with_decision_values else 0), 1e300)
+    result = OneVsOneFits(
         np.zeros((count, columns), np.uint8),
-        leads,
+        decision_values,
         np.zeros((count, size)),
         np.ones(count, np.bool_),
         np.zeros(count, np.bool_),
@@ -71,7 +71,7 @@ def vote(
                     members += 1
             alone = members == size
             pair_gram = gram if alone else _copy_pair(gram, starts, first, last, rows[:members], block)
-            path = walk(pair_gram, signed_weights[:members], Cs, work, stop)
+            path = solve_path(pair_gram, signed_weights[:members], Cs, work, stop)
 
             for c in range(count):
                 # The residual already holds the scores of a pair that has every training row.
@@ -85,9 +85,9 @@ def vote(
                     wins = np.uint8(scores[k] + intercept >= 0)
                     for_last[k] += wins
                     for_first[k] += np.uint8(1) - wins
-                for k in range(leads.shape[2]):
-                    leads[c, last, k] = min(leads[c, last, k], scores[k] + intercept)
-                    leads[c, first, k] = min(leads[c, first, k], -scores[k] - intercept)
+                for k in range(decision_values.shape[2]):
+                    decision_values[c, last, k] = min(decision_values[c, last, k], scores[k] + intercept)
+                    decision_values[c, first, k] = min(decision_values[c, first, k], -scores[k] - intercept)
                 saturated = True
                 for a in range(members):
                     result.alpha[c, rows[a]] = max(result.alpha[c, rows[a]], abs(path.beta[c, a]))

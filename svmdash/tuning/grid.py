@@ -11,7 +11,7 @@ from svmdash.errors import InputError
 from svmdash.svm.kernels import SIGMA, gamma_of
 from svmdash.tuning.folds import Fold
 from svmdash.tuning.metrics import ACTUAL, PREDICTED, checked_metric, score_outcomes
-from svmdash.tuning.spec import Recipe
+from svmdash.tuning.spec import ModelSpec
 
 TRAINING, VALIDATION = range(2)
 Cell = tuple[int, int]
@@ -46,7 +46,7 @@ class Records:
 class Grid:
     """Cross-validated scores over C and the kernel's own setting. Arrays are indexed [C, value]."""
 
-    recipe: Recipe
+    spec: ModelSpec
     Cs: np.ndarray
     values: np.ndarray
     """σ, degree or k; a single NaN for a kernel with no setting."""
@@ -138,7 +138,7 @@ class Grid:
     @cached_property
     def best_cell(self) -> Cell:
         """Of the tied cells the smoothest: largest σ (lowest degree, smallest k), then smallest C."""
-        roughness = -self.values if self.recipe.kernel.axis is SIGMA else np.nan_to_num(self.values)
+        roughness = -self.values if self.spec.kernel.axis is SIGMA else np.nan_to_num(self.values)
         cells = [(int(row), int(column)) for row, column in np.argwhere(self.tied)]
         return min(cells, key=lambda cell: (roughness[cell[1]], self.Cs[cell[0]]))
 
@@ -148,12 +148,12 @@ class Grid:
         return self.settings_at(self.best_cell)
 
     def settings_at(self, cell: Cell) -> dict[str, Any]:
-        axis = self.recipe.kernel.axis
+        axis = self.spec.kernel.axis
         own = {axis.keyword: self.values[cell[1]].item()} if axis else {}
-        return self.recipe.keywords | {"C": self.Cs[cell[0]].item()} | own
+        return self.spec.keywords | {"C": self.Cs[cell[0]].item()} | own
 
     def name_of(self, cell: Cell) -> str:
-        axis = self.recipe.kernel.axis
+        axis = self.spec.kernel.axis
         return f"C = {self.Cs[cell[0]]:g}" + (f", {axis.symbol} = {self.values[cell[1]]:g}" if axis else "")
 
     def nearest_cell(self, C: float, value: float | None) -> Cell:
@@ -162,7 +162,7 @@ class Grid:
 
     def table(self) -> pd.DataFrame:
         """One row for each cell."""
-        axis = self.recipe.kernel.axis
+        axis = self.spec.kernel.axis
         Cs, values = np.meshgrid(self.Cs, self.values, indexing="ij")
         columns = {"C": Cs} | ({axis.keyword: values} if axis else {})
         columns |= {"gamma": gamma_of(values)} if axis is SIGMA else {}
@@ -190,7 +190,7 @@ class Grid:
         informative = self._finished & ~self.one_class
         # Where class weights leave the intercept open, rounding sends SVC's to one end of its range, and the
         # fitted model would not be the one that was validated.
-        open_intercept = self._by_cell(self.records.saturated).any(axis=0) & bool(self.recipe.class_weight)
+        open_intercept = self._by_cell(self.records.saturated).any(axis=0) & bool(self.spec.class_weight)
         return next(
             cells for cells in (informative & ~open_intercept, informative, self._finished) if cells.any()
         )
@@ -200,7 +200,7 @@ class Grid:
         return np.swapaxes(records, -1, -2)[..., self.Cs.argsort().argsort(), :]
 
     def _frame(self, cells: np.ndarray) -> pd.DataFrame:
-        kernel = self.recipe.kernel
+        kernel = self.spec.kernel
         columns = pd.Index(self.values, name=kernel.axis.keyword) if kernel.axis else pd.Index([kernel.name])
         return pd.DataFrame(cells, index=pd.Index(self.Cs, name="C"), columns=columns)
 

@@ -32,9 +32,9 @@ def checked_metric(metric: str, classes: int) -> str:
 
 @compiled
 def count_outcomes(
-    predictions: np.ndarray, actual: np.ndarray, stands_for: np.ndarray, out: np.ndarray
+    predictions: np.ndarray, actual: np.ndarray, sample_weight: np.ndarray, out: np.ndarray
 ) -> None:
-    """Add to `out[model, HITS | PREDICTED | ACTUAL, class]`. A row counts as `stands_for[its class]` rows.
+    """Add to `out[model, HITS | PREDICTED | ACTUAL, class]`. A row counts as `sample_weight[its class]` rows.
 
     Quickest when the rows are sorted by class.
     """
@@ -43,13 +43,13 @@ def count_outcomes(
         label, end = actual[start], start
         while end < len(actual) and actual[end] == label:
             end += 1
-        weight = stands_for[label]
+        weight = sample_weight[label]
         for model in range(len(predictions)):
             run = predictions[model][start:end]
             hits = 0
             for k in range(len(run)):
                 hits += run[k] == label
-            if len(stands_for) == 2:
+            if len(sample_weight) == 2:
                 out[model, PREDICTED, 1 - label] += (len(run) - hits) * weight
             elif hits < len(run):
                 for predicted in run:
@@ -60,11 +60,11 @@ def count_outcomes(
         start = end
 
 
-def outcomes_of(predictions: np.ndarray, actual: np.ndarray, stands_for: np.ndarray) -> np.ndarray:
+def outcomes_of(predictions: np.ndarray, actual: np.ndarray, sample_weight: np.ndarray) -> np.ndarray:
     """`count_outcomes` for one model."""
-    out = np.zeros((1, 3, len(stands_for)))
+    out = np.zeros((1, 3, len(sample_weight)))
     count_outcomes(
-        predictions.astype(np.uint8)[None], np.array(actual, np.int64), stands_for.astype(float), out
+        predictions.astype(np.uint8)[None], np.array(actual, np.int64), sample_weight.astype(float), out
     )
     return out[0]
 

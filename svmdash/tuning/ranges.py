@@ -5,7 +5,7 @@ import numpy as np
 from svmdash.data.dataset import Dataset
 from svmdash.svm.kernels import Kernel
 from svmdash.tuning.folds import stratified_sample
-from svmdash.tuning.spec import LARGEST_SETTING, SMALLEST_SETTING, Recipe
+from svmdash.tuning.spec import LARGEST_SETTING, SMALLEST_SETTING, ModelSpec
 
 GRID_SIZE = 11
 _ROWS_MEASURED = 400
@@ -26,11 +26,11 @@ def default_Cs(kernel: Kernel, sampled_share: float = 1.0, count: int = GRID_SIZ
     return log_range(low, low * 1e5, count)
 
 
-def distance_scales(data: Dataset, recipe: Recipe) -> tuple[float, float]:
+def distance_scales(data: Dataset, spec: ModelSpec) -> tuple[float, float]:
     """The median distance from a row to its nearest neighbour, and to any other row."""
     rows = data if len(data) <= _ROWS_MEASURED else data.take(stratified_sample(data, _ROWS_MEASURED))
-    points = recipe.encode_all(rows)
-    squares = recipe.kernel.comparisons(points, points)[:, : len(points)]
+    points = spec.encode_all(rows)
+    squares = spec.kernel.comparisons(points, points)[:, : len(points)]
     apart = squares > 1e-12 * squares.max()
     if not apart.any():
         return 1.0, 1.0
@@ -38,10 +38,10 @@ def distance_scales(data: Dataset, recipe: Recipe) -> tuple[float, float]:
     return float(np.sqrt(np.median(nearest))), float(np.sqrt(np.median(squares[apart])))
 
 
-def default_values(data: Dataset, recipe: Recipe, count: int = GRID_SIZE) -> np.ndarray:
+def default_values(data: Dataset, spec: ModelSpec, count: int = GRID_SIZE) -> np.ndarray:
     """For σ: from where each row sees only itself to where the kernel is all but linear."""
-    axis = recipe.kernel.axis
+    axis = spec.kernel.axis
     if axis is None or axis.defaults:
         return np.array(axis.defaults if axis else [np.nan])
-    nearest, typical = distance_scales(data, recipe)
+    nearest, typical = distance_scales(data, spec)
     return log_range(float(np.clip(nearest / 3, typical / 100, typical / 10)), 8 * typical, count)

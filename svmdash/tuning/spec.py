@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmdash.data.dataset import Dataset, Kind
-from svmdash.data.preprocessing import SCALINGS, Encoder, Preparation, substring_counts
+from svmdash.data.preprocessing import SCALINGS, Encoder, Preprocessing, substring_counts
 from svmdash.errors import InputError
 from svmdash.svm.kernels import Axis, Kernel, kernel_named
 
@@ -18,11 +18,11 @@ _LARGEST_UNSCALED, _LARGEST_NUMBER = 1e12, 1e150
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelSpec:
     """Everything about a model but C and the kernel's own setting."""
 
     kernel: Kernel
-    preparation: Preparation
+    preprocessing: Preprocessing
     class_weight: ClassWeight
     text: str | None = None
     """The column that the string kernel reads."""
@@ -32,7 +32,7 @@ class Recipe:
         """As `sweep` and `fit` take them."""
         common = {
             "kernel": self.kernel.name,
-            "scaling": self.preparation.scaling,
+            "scaling": self.preprocessing.scaling,
             "class_weight": self.class_weight,
         }
         return common | ({} if self.text is None else {"text": self.text})
@@ -45,18 +45,18 @@ class Recipe:
         return np.array([given.get(label, 1.0) for label in classes.tolist()], dtype=float)
 
     def problem(
-        self, classes: np.ndarray, codes: np.ndarray, stands_for: np.ndarray | float = 1.0
+        self, classes: np.ndarray, codes: np.ndarray, sample_weight: np.ndarray | float = 1.0
     ) -> tuple[np.ndarray, np.ndarray]:
         """For training rows sorted by class: where each class starts, and each row's factor on C."""
         sizes = np.bincount(codes, minlength=len(classes))
-        weights = self.class_weights(classes, sizes * stands_for) * stands_for
+        weights = self.class_weights(classes, sizes * sample_weight) * sample_weight
         return np.concatenate([[0], np.cumsum(sizes)]), weights[codes]
 
     def encode_all(self, data: Dataset, value: float | None = None) -> Any:
         """Every row as the kernel sees it. For pictures and ranges only: nothing is held out."""
         if self.text is not None:
             return substring_counts(data.features[self.text], int(value or 1))
-        return Encoder(self.preparation, data.features).encode()
+        return Encoder(self.preprocessing, data.features).encode()
 
 
 def is_imbalanced(data: Dataset) -> bool:
@@ -69,13 +69,13 @@ def default_kernel(data: Dataset) -> str:
     return "gaussian" if data.columns_of(Kind.NUMBER, Kind.DATE, Kind.CATEGORY) else "string"
 
 
-def recipe_for(
+def model_spec(
     data: Dataset,
     kernel: str | None = None,
     scaling: str | None = None,
     class_weight: ClassWeight = "auto",
     text: str | None = None,
-) -> Recipe:
+) -> ModelSpec:
     if not isinstance(data, Dataset):
         raise InputError(
             f"Expected a Dataset, not a {type(data).__name__}. Pass it through svmdash.load first."
@@ -88,11 +88,11 @@ def recipe_for(
     scaling = chosen.default_scaling if scaling is None else scaling
     if scaling not in SCALINGS:
         raise InputError(f"There is no scaling called {scaling!r}. Choose one of: {', '.join(SCALINGS)}.")
-    preparation = Preparation.of(data, scaling, chosen.reads == "non-negative numbers")
+    preprocessing = Preprocessing.of(data, scaling, chosen.reads == "non-negative numbers")
     if chosen.reads == "text":
-        return Recipe(chosen, preparation, _class_weight(data, class_weight), _text_column(data, text))
-    _check_numbers(data, chosen, preparation)
-    return Recipe(chosen, preparation, _class_weight(data, class_weight))
+        return ModelSpec(chosen, preprocessing, _class_weight(data, class_weight), _text_column(data, text))
+    _check_numbers(data, chosen, preprocessing)
+    return ModelSpec(chosen, preprocessing, _class_weight(data, class_weight))
 
 
 def positive_values(name: str, values: Any, allowed: range | None = None) -> np.ndarray:
@@ -153,28 +153,29 @@ def _text_column(data: Dataset, name: str | None) -> str:
     return name or max(texts, key=lambda column: data.features[column].str.len().sum())
 
 
-def _check_numbers(data: Dataset, kernel: Kernel, preparation: Preparation) -> None:
-    if not preparation.numbers and not preparation.categories:
+def _check_numbers(data: Dataset, kernel: Kernel, preprocessing: Preprocessing) -> None:
+    if not preprocessing.numbers and not preprocessing.categories:
         raise InputError(
             f"The {kernel.name} kernel reads numbers and categories, and this table has only text. "
             "Choose the string kernel."
         )
-    if preparation.non_negative and preparation.scaling == "standard" and preparation.numbers:
+    if preprocessing.non_negative and preprocessing.scaling == "standard" and preprocessing.numbers:
         raise InputError(
             f"Standard scaling makes values negative, which the {kernel.name} kernel cannot take. "
             "Choose minmax scaling."
         )
-    numbers = preparation.numbers_of(data.features)
-    unscaled = preparation.scaling == "none"
-    if preparation.non_negative and unscaled and (negative := (numbers < 0).any(axis=0)).any():
+    numbers = preprocessing.numbers_of(data.features)
+    unscaled = preprocessing.scaling == "none"
+    if preprocessing.non_negative and unscaled and (negative := (numbers < 0).any(axis=0)).any():
         raise InputError(
-            f"Column “{preparation.numbers[negative.argmax()]}” has negative values, which the {kernel.name} "
+            f"Column “{preprocessing.numbers[negative.argmax()]}” has negative values, which the "
+            f"{kernel.name} "
             "kernel cannot take. Choose minmax scaling, or leave the column out."
         )
     largest = _LARGEST_UNSCALED if unscaled else _LARGEST_NUMBER
     if (huge := (np.abs(numbers) > largest).any(axis=0)).any():
         remedy = "Choose a scaling" if unscaled else "Divide it by a constant"
         raise InputError(
-            f"Column “{preparation.numbers[huge.argmax()]}” has values beyond {largest:g}, too large to "
+            f"Column “{preprocessing.numbers[huge.argmax()]}” has values beyond {largest:g}, too large to "
             f"compute with. {remedy}, or leave the column out."
         )

@@ -13,17 +13,17 @@ from svmdash.data.dataset import Dataset
 from svmdash.data.preprocessing import Encoder
 from svmdash.runtime import memory
 from svmdash.runtime.pool import run_all
-from svmdash.runtime.progress import Watch
-from svmdash.svm.compiled import Shelf
+from svmdash.runtime.progress import Progress
+from svmdash.svm.compiled import MatrixBuffer
 from svmdash.svm.kernels import LINEAR, row_blocks
 from svmdash.svm.pairwise import select
-from svmdash.svm.voting import vote
+from svmdash.svm.voting import fit_one_vs_one
 from svmdash.tuning.folds import given_splits, make_folds, stratified_sample
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid, Records
 from svmdash.tuning.metrics import checked_metric, count_outcomes, default_metric, roc_auc
-from svmdash.tuning.plan import Plan, plan_sweep
+from svmdash.tuning.plan import SweepPlan, plan_sweep
 from svmdash.tuning.ranges import default_Cs, default_values
-from svmdash.tuning.spec import ClassWeight, axis_values, positive_values, recipe_for
+from svmdash.tuning.spec import ClassWeight, axis_values, model_spec, positive_values
 
 
 def sweep(
@@ -40,39 +40,39 @@ def sweep(
     cv: Any = 5,
     text: str | None = None,
     seed: int = 0,
-    watch: Watch | None = None,
+    progress: Progress | None = None,
 ) -> Grid:
     """Cross-validate an SVM on `data` for every pair of C and σ (or degree, or k).
 
     Whatever is left out is chosen to suit the data. `cv` is a number of folds, a scikit-learn splitter or a
-    list of (training, validation) row positions. `watch` lets another thread follow or stop the work.
+    list of (training, validation) row positions. `progress` lets another thread follow or stop the work.
     """
-    watch = watch or Watch()
-    recipe = recipe_for(data, kernel, scaling, class_weight, text)
+    progress = progress or Progress()
+    spec = model_spec(data, kernel, scaling, class_weight, text)
     metric = checked_metric(default_metric(data) if metric == "auto" else metric, len(data.classes))
-    Cs = default_Cs(recipe.kernel) if C is None else positive_values("C", C)
-    values = axis_values(recipe.kernel, sigma=sigma, degree=degree, k=k)
-    values = default_values(data, recipe) if values is None else values
+    Cs = default_Cs(spec.kernel) if C is None else positive_values("C", C)
+    values = axis_values(spec.kernel, sigma=sigma, degree=degree, k=k)
+    values = default_values(data, spec) if values is None else values
     splits = given_splits(data, cv)
 
     if isinstance(splits, int):
         count, training_share = splits, 1 - 1 / splits
     else:
         count, training_share = len(splits), max(len(train) for train, _ in splits) / len(data)
-    plan = plan_sweep(data, recipe, training_share, count, len(Cs), len(values))
+    plan = plan_sweep(data, spec, training_share, count, len(Cs), len(values))
     sample = stratified_sample(data, plan.rows, seed)
     if C is None and plan.note:
-        Cs = default_Cs(recipe.kernel, len(sample) / len(data))
+        Cs = default_Cs(spec.kernel, len(sample) / len(data))
     folds = make_folds(data, splits, sample, seed)
     records = Records.blank(folds, len(values), len(Cs), len(data.classes))
     grid = Grid(
-        recipe, Cs, values, metric, data.classes, folds, records, sample, (plan.note,) if plan.note else ()
+        spec, Cs, values, metric, data.classes, folds, records, sample, (plan.note,) if plan.note else ()
     )
 
-    watch.peek = partial(replace, grid)
-    with memory.reserved(plan.size, watch):
+    progress.peek = partial(replace, grid)
+    with memory.reserved(plan.size, progress):
         start = time.perf_counter()
-        _Sweeper(data, grid, plan, watch).run()
+        _Sweeper(data, grid, plan, progress).run()
     return replace(grid, seconds=time.perf_counter() - start)
 
 
@@ -89,28 +89,28 @@ class _Stage:
 class _Sweeper:
     """Fills in a grid's records."""
 
-    def __init__(self, data: Dataset, grid: Grid, plan: Plan, watch: Watch) -> None:
-        self.grid, self.plan, self.watch = grid, plan, watch
+    def __init__(self, data: Dataset, grid: Grid, plan: SweepPlan, progress: Progress) -> None:
+        self.grid, self.plan, self.progress = grid, plan, progress
         self.data = data if len(grid.sample) == len(data) else data.take(grid.sample)
-        self.kernel = grid.recipe.kernel
+        self.kernel = grid.spec.kernel
         self.Cs = np.sort(grid.Cs)
-        self.stands_for = data.class_sizes / self.data.class_sizes
+        self.sample_weight = data.class_sizes / self.data.class_sizes
         self.fold_rows = [np.searchsorted(grid.sample, fold.rows) for fold in grid.folds]
         self.fold_codes = [self.data.codes[rows] for rows in self.fold_rows]
         self.problems = [
-            grid.recipe.problem(data.classes, codes[: fold.training], self.stands_for)
+            grid.spec.problem(data.classes, codes[: fold.training], self.sample_weight)
             for fold, codes in zip(grid.folds, self.fold_codes, strict=True)
         ]
         self.fitted = 0
-        self._spare_grams: list[Shelf] = []
+        self._spare_grams: list[MatrixBuffer] = []
         self._lock = threading.Lock()
 
     def run(self) -> None:
         stages = self._stages()
-        shelves = [Shelf() for _ in range(self.plan.stages)]
-        for start in range(0, len(stages), len(shelves)):
-            group = list(zip(stages[start : start + len(shelves)], shelves, strict=False))
-            matrices = [shelf.matrix(stage.height, stage.width) for stage, shelf in group]
+        buffers = [MatrixBuffer() for _ in range(self.plan.stages)]
+        for start in range(0, len(stages), len(buffers)):
+            group = list(zip(stages[start : start + len(buffers)], buffers, strict=False))
+            matrices = [buffer.matrix(stage.height, stage.width) for stage, buffer in group]
             pending = zip(self._run([stage.encode for stage, _ in group]), matrices, strict=True)
             self._run(
                 [
@@ -128,23 +128,23 @@ class _Sweeper:
             )
 
     def _run(self, tasks: list[Any]) -> list[Any]:
-        return run_all(lambda task: task(), tasks, self.watch, self.plan.lanes)
+        return run_all(lambda task: task(), tasks, self.progress, self.plan.n_workers)
 
     def _stages(self) -> list[_Stage]:
         """Scaling differs by fold and not by σ; substring counts differ by k and not by fold."""
         grid, size = self.grid, len(self.data)
         folds, columns = range(len(grid.folds)), range(len(grid.values))
-        if grid.recipe.text is not None:
+        if grid.spec.text is not None:
             return [
                 _Stage(
-                    partial(grid.recipe.encode_all, self.data, length),
+                    partial(grid.spec.encode_all, self.data, length),
                     size,
                     size,
                     [(f, column) for f in folds],
                 )
                 for column, length in enumerate(grid.values)
             ]
-        encoder = Encoder(grid.recipe.preparation, self.data.features)
+        encoder = Encoder(grid.spec.preprocessing, self.data.features)
         return [
             _Stage(
                 partial(self._encode, encoder, f), fold.training, len(fold.rows), [(f, c) for c in columns]
@@ -164,26 +164,28 @@ class _Sweeper:
     def _fit(self, comparisons: np.ndarray, fold: int, column: int) -> None:
         rows, codes, training = self.fold_rows[fold], self.fold_codes[fold], self.grid.folds[fold].training
         with self._lock:
-            shelf = self._spare_grams.pop() if self._spare_grams else Shelf()
-        gram = comparisons if self.kernel.axis is None else shelf.matrix(training, len(rows))
+            buffer = self._spare_grams.pop() if self._spare_grams else MatrixBuffer()
+        gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
         if self.kernel.finish is not None:
             self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
         elif self.kernel.reads == "text":
             select(comparisons, rows[:training], rows, gram)
-        two_classes = len(self.stands_for) == 2
-        votes = vote(gram, len(rows), *self.problems[fold], self.Cs, two_classes, self.watch.flag)
-        self._spare_grams.append(shelf)
+        two_classes = len(self.sample_weight) == 2
+        votes = fit_one_vs_one(
+            gram, len(rows), *self.problems[fold], self.Cs, two_classes, self.progress.flag
+        )
+        self._spare_grams.append(buffer)
 
         records = self.grid.records
         for part, columns in ((TRAINING, slice(training)), (VALIDATION, slice(training, None))):
             winners, actual = np.ascontiguousarray(votes.winners[:, columns]), codes[columns]
-            count_outcomes(winners, actual, self.stands_for, records.outcomes[fold, column, part])
+            count_outcomes(winners, actual, self.sample_weight, records.outcomes[fold, column, part])
             if two_classes:
                 negatives = int(actual.searchsorted(1))
-                records.auc[fold, column, part] = roc_auc(votes.leads[:, 1, columns], negatives)
+                records.auc[fold, column, part] = roc_auc(votes.decision_values[:, 1, columns], negatives)
         records.predictions[fold][column] = winners
         records.support_share[fold, column] = (votes.alpha > 0).sum(axis=1) / training
         records.finished[fold, column] = votes.finished
         records.saturated[fold, column] = votes.saturated
         self.fitted += 1
-        self.watch.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))
+        self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))

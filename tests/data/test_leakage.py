@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from svmdash.data.leakage import count_duplicate_rows, find_giveaways
+from svmdash.data.leakage import count_duplicate_rows, find_leaking_columns
 from svmdash.io.loading import load
 
 
@@ -23,5 +23,5 @@ def test_only_true_giveaways_are_found_in_a_sorted_imbalanced_table_of_repeated_
             "label": label,
         }
     )
-    found = find_giveaways(load(pd.concat([frame, frame])))
+    found = find_leaking_columns(load(pd.concat([frame, frame])))
     assert {each.column for each in found} == {"leak", "coded", "blank when well"}

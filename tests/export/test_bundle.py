@@ -16,7 +16,7 @@ from svmdash.export.bundle import bundle
 from svmdash.export.csv import csv_bytes
 from svmdash.export.settings import SavedSettings, read_settings
 from svmdash.models import plan
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.svm.kernels import KERNELS
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -56,9 +56,9 @@ def run_script(folder, rows):
 )
 def test_the_script_and_the_saved_model_predict_as_the_app(kernel, route, tmp_path, monkeypatch):
     if route != "exact":
-        monkeypatch.setattr(plan, "MOST_EXACT_ROWS", 10)
-        monkeypatch.setattr(plan, "MOST_LANDMARKS", 60)
-        monkeypatch.setattr(plan, "_MOST_WORK", 0 if route == "linear" else 1e12)
+        monkeypatch.setattr(plan, "MAX_EXACT_ROWS", 10)
+        monkeypatch.setattr(plan, "MAX_LANDMARKS", 60)
+        monkeypatch.setattr(plan, "_MAX_WORK", 0 if route == "linear" else 1e12)
     data, new = (svmdash.load(awkward_rows(150, seed), -1, kinds={"größe": "text"}) for seed in (0, 1))
     best = svmdash.sweep(data, kernel=kernel, C=3, class_weight="balanced").best
     model = svmdash.fit(data, **best)
@@ -66,7 +66,7 @@ def test_the_script_and_the_saved_model_predict_as_the_app(kernel, route, tmp_pa
     assert model.route_ == route
     assert len(set(expected)) > 1
 
-    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(best), Watch()))).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(best), Progress()))).extractall(tmp_path)
     (tmp_path / "new.csv").write_bytes(csv_bytes(awkward_rows(150, 1).iloc[:, ::-1]))
     assert run_script(tmp_path, tmp_path / "new.csv") == expected
     assert read_settings((tmp_path / "settings.json").read_bytes()).model == best

@@ -189,11 +189,11 @@ def test_bad_input_names_its_cause(source, options, message):
 
 def test_each_limit_is_named():
     with pytest.raises(InputError, match="100 MB"):
-        load(bytes(limits.MOST_BYTES + 1))
+        load(bytes(limits.MAX_BYTES + 1))
     with pytest.raises(InputError, match="1,000,000 rows"):
-        load(b"x,y\n" + b"1,a\n" * (limits.MOST_ROWS + 1))
+        load(b"x,y\n" + b"1,a\n" * (limits.MAX_ROWS + 1))
     with pytest.raises(InputError, match="20,000 columns"):
-        load((b"1," * (limits.MOST_COLUMNS + 5) + b"a\n") * 4)
+        load((b"1," * (limits.MAX_COLUMNS + 5) + b"a\n") * 4)
     with pytest.raises(InputError, match="100 classes"):
         load(file("x,label", *(f"{i},c{i % 101}" for i in range(404))))
 
@@ -203,6 +203,6 @@ def test_workbooks_that_would_fill_the_memory_are_refused(monkeypatch):
         archive.writestr("xl/worksheets/sheet1.xml", '<c r="XFD900000"><v>1</v></c>')
     with pytest.raises(InputError, match="10,000,000 cells"):
         load(far.getvalue())
-    monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks"):
         load(workbook(data=[[1, 2]]))

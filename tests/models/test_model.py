@@ -10,11 +10,11 @@ import svmdash
 from svmdash.io.samples import sample
 from svmdash.io.table import read_table
 from svmdash.models import plan
-from svmdash.models.predict import answers, predict_table
-from svmdash.models.testing import report_on
-from svmdash.runtime.progress import Watch
+from svmdash.models.predict import model_output, predict_table
+from svmdash.models.testing import score_on_test
+from svmdash.runtime.progress import Progress
 from svmdash.studies.model.advice import advise, regime_of
-from svmdash.studies.model.comparison import race
+from svmdash.studies.model.comparison import compare_models
 from tests.oracles import blobs, dataset
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -35,7 +35,9 @@ def test_a_sample_shows_each_regime_and_the_rule_has_gaps():
 @pytest.mark.parametrize("metric", ["accuracy", "roc_auc"])
 def test_curved_models_win_the_race_on_rings(metric):
     data = sample("rings")
-    scores = {each.name: each.score for each in race(data, svmdash.sweep(data, metric=metric), Watch())}
+    scores = {
+        each.name: each.score for each in compare_models(data, svmdash.sweep(data, metric=metric), Progress())
+    }
     straight = [scores.pop(name) for name in ("Guess the largest class", "Logistic regression", "Linear SVM")]
     assert max(straight) < 0.75 < 0.97 < min(scores.values())
     assert len(scores) == 3
@@ -43,7 +45,7 @@ def test_curved_models_win_the_race_on_rings(metric):
 
 def test_the_race_runs_on_text():
     data = sample("dna")
-    *models, guess = race(data, svmdash.sweep(data), Watch())
+    *models, guess = compare_models(data, svmdash.sweep(data), Progress())
     assert guess.score == 0.5
     assert min(each.score for each in models) > 0.8
 
@@ -53,7 +55,7 @@ def test_merging_identical_rows_changes_nothing(monkeypatch):
     points = rng.integers(0, 7, (900, 2)).astype(float)
     data = dataset(points, (points.sum(axis=1) + rng.normal(size=900) > 9).astype(int))
     exact = svmdash.fit(data, C=2, sigma=1)
-    monkeypatch.setattr(plan, "MOST_EXACT_ROWS", 100)
+    monkeypatch.setattr(plan, "MAX_EXACT_ROWS", 100)
     merged = svmdash.fit(data, C=2, sigma=1)
     assert "merged into" in merged.notes_[0]
     np.testing.assert_allclose(
@@ -66,13 +68,13 @@ def test_merging_identical_rows_changes_nothing(monkeypatch):
 def test_the_large_route_is_close_to_the_exact_one(monkeypatch, kernel, classes):
     train, test = blobs(1, 2500, classes=classes).split()
     exact = svmdash.fit(train, kernel=kernel, class_weight="balanced")
-    for name, value in {"MOST_EXACT_ROWS": 100, "_MOST_WORK": 0, "MOST_LANDMARKS": 200}.items():
+    for name, value in {"MAX_EXACT_ROWS": 100, "_MAX_WORK": 0, "MAX_LANDMARKS": 200}.items():
         monkeypatch.setattr(plan, name, value)
     large = svmdash.fit(train, kernel=kernel, class_weight="balanced")
     assert (large.route_, exact.route_) == ("linear", "exact")
     predicted = large.predict(test.features)
     assert np.mean(predicted == exact.predict(test.features)) > (0.98 if classes == 2 else 0.92)
-    np.testing.assert_array_equal(answers(large, test.features, Watch()).codes, predicted)
+    np.testing.assert_array_equal(model_output(large, test.features, Progress()).codes, predicted)
 
 
 def test_an_unscaled_polynomial_fit_stops_with_advice():
@@ -88,7 +90,7 @@ def test_new_rows_keep_their_places():
     assert isinstance(model[-1], SVC)
     new = b"score,plan,age,region,support calls,hours a week,joined\n"
     new += b"x,gold,78,north,6,,2022-01-01\n,basic,,,0,30,\n"
-    table = predict_table(model, data, read_table(new), Watch()).table
+    table = predict_table(model, data, read_table(new), Progress()).table
     assert table["prediction"].tolist() == ["left", "stayed"]
     assert (table["score"].iloc[0], np.sign(table["score (2)"]).tolist()) == ("x", [-1, 1])
 
@@ -97,7 +99,7 @@ def test_new_rows_keep_their_places():
 def test_the_report_agrees_with_scikit_learn(classes):
     train, test = blobs(4, 600, classes=classes, spread=1.5).split()
     model = svmdash.fit(train)
-    report, predicted = report_on(model, test, Watch()), model.predict(test.features)
+    report, predicted = score_on_test(model, test, Progress()), model.predict(test.features)
     for name, estimate in report.scores.items():
         assert estimate.score == pytest.approx(metrics.get_scorer(name)(model, test.features, test.labels))
         assert estimate.low < estimate.score < estimate.high
@@ -115,7 +117,7 @@ def test_intervals_cover_chance_on_random_labels():
         rng = np.random.default_rng(seed)
         train, test = dataset(rng.normal(size=(200, 3)), rng.permutation(200) % 2).split()
         best = svmdash.sweep(train, C=[1, 100], sigma=[0.3, 1]).best
-        scores = report_on(svmdash.fit(train, **best), test, Watch()).scores
+        scores = score_on_test(svmdash.fit(train, **best), test, Progress()).scores
         covered.append(
             {name: scores[name].low <= 0.5 <= scores[name].high for name in scores if name != "f1_macro"}
         )

@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold, cross_validate
 import svmdash
 from svmdash.data.shapes import SHAPES, Shape
 from svmdash.io.samples import sample
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance.curves import SHARES, learning_curve
 from svmdash.studies.bias_variance.heatmap import diagnose, edges_of_best, extended, learned_something, zoomed
 from svmdash.studies.bias_variance.resamples import decompose, decompose_cells, resample_counts
@@ -16,7 +16,7 @@ from tests.oracles import blobs, dataset
 
 
 def parts_at(data, grid, C, sigma):
-    return decompose_cells(data, grid, np.array([float(C)]), np.array([sigma]), Watch())[0]
+    return decompose_cells(data, grid, np.array([float(C)]), np.array([sigma]), Progress())[0]
 
 
 def test_the_decomposition_on_paper():
@@ -110,7 +110,7 @@ def test_scale_matters_on_wine():
 def test_the_learning_curve_agrees_with_scikit_learn():
     data = blobs(0, 200, classes=3)
     grid = svmdash.sweep(data, C=3, sigma=1)
-    curve = learning_curve(data, grid, (0, 0), Watch())
+    curve = learning_curve(data, grid, (0, 0), Progress())
     splits = [(fold.training_rows, fold.validation_rows) for fold in curve.grid.folds]
     model = svmdash.fit(data, **grid.best).set_params(svm__decision_function_shape="ovo")
     theirs = cross_validate(

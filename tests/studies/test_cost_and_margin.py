@@ -8,8 +8,8 @@ from scipy.optimize import brentq, minimize
 from sklearn.svm import SVC
 
 from svmdash.io.samples import sample
-from svmdash.runtime.progress import Watch
-from svmdash.studies.cost import bowl_around, fit_logistic, logistic_cost, network_restarts, with_copies
+from svmdash.runtime.progress import Progress
+from svmdash.studies.cost import fit_logistic, logistic_cost, network_restarts, objective_surface, with_copies
 from svmdash.studies.plane.linear import (
     fit_line,
     fit_lines,
@@ -54,7 +54,7 @@ def test_logistic_regression_minimises_the_svm_form_with_C_as_one_over_lambda():
     model = fit_logistic(points, signs, C)
     np.testing.assert_allclose([model.intercept, *model.theta], found.x, atol=1e-4)
     assert model.objective * len(signs) * C == pytest.approx(found.fun)
-    assert ((model.chance(points) >= 0.5) == (model.z >= 0)).all()
+    assert ((model.predict_proba(points) >= 0.5) == (model.z >= 0)).all()
 
 
 def test_a_larger_C_trades_width_for_slack():
@@ -73,14 +73,16 @@ def test_a_distant_correct_row_moves_only_logistic_regression():
 def test_the_objective_is_a_bowl_and_descents_meet(name, C):
     plane = plane_of(sample(name))
     line = fit_line(plane.points, plane.signs, C)
-    bowl = bowl_around(line)
-    np.testing.assert_allclose([*bowl.descents[:, -1, 2], bowl.heights.min()], line.objective, rtol=1e-3)
-    assert min(np.diff(bowl.heights, 2, axis).min() for axis in (0, 1)) > -1e-6
+    surface = objective_surface(line)
+    np.testing.assert_allclose(
+        [*surface.descents[:, -1, 2], surface.heights.min()], line.objective, rtol=1e-3
+    )
+    assert min(np.diff(surface.heights, 2, axis).min() for axis in (0, 1)) > -1e-6
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_a_network_ends_in_different_places():
-    restarts = network_restarts(OVERLAPPING, Watch())
+    restarts = network_restarts(OVERLAPPING, Progress())
     assert restarts[-1].loss > 1.05 * restarts[0].loss
 
 

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 import svmdash
 from svmdash.io.samples import MOTIF, sample
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.studies.kernels import feature_maps as maps
 from svmdash.studies.kernels.gallery import gallery
 from svmdash.studies.kernels.similarity import bin_by_bin, shared_substrings, substring_weights
@@ -25,7 +25,9 @@ def test_a_plane_splits_lifted_rings_along_a_circle():
     line, boundary = maps.fit_mapped(rings, maps.lifted, 10)
     assert line.wrong.sum() == 0 < 50 < fit_line(rings.points, rings.signs, 10).wrong.sum()
     centre = -line.theta[:2] / (2 * line.theta[2])
-    assert np.nanstd(np.linalg.norm(boundary.mesh.curve(boundary.leads[1]) - centre, axis=1)) < 0.005
+    assert (
+        np.nanstd(np.linalg.norm(boundary.mesh.curve(boundary.decision_values[1]) - centre, axis=1)) < 0.005
+    )
 
 
 def test_one_product_solves_xor():
@@ -56,7 +58,9 @@ def test_the_lectures_model_is_not_the_kernel_svm():
     on_mesh = kernel_matrix("gaussian", true.boundary.mesh.points, train.points, 0.5)
     for fit, factor in ((lecture, K), (true, np.eye(len(K)))):
         svc = SVC(kernel="precomputed").fit(K @ factor, train.codes)
-        np.testing.assert_allclose(fit.boundary.leads[1], svc.decision_function(on_mesh @ factor), atol=0.01)
+        np.testing.assert_allclose(
+            fit.boundary.decision_values[1], svc.decision_function(on_mesh @ factor), atol=0.01
+        )
     assert true.weights < lecture.weights / 2 == len(train) / 2
     few, every = maps.lecture_scores(holdout, np.array([3, len(train)]), 0.5, 1)
     assert few < every == lecture.score
@@ -65,13 +69,13 @@ def test_the_lectures_model_is_not_the_kernel_svm():
 def test_far_too_small_a_sigma_predicts_one_class_off_the_training_rows():
     fit = PlaneFits(MOONS, GAUSSIAN, 1e-4).fit(10)
     assert (fit.predicted == MOONS.codes).all()
-    assert len(np.unique(fit.leads[1] >= 0)) == 1
+    assert len(np.unique(fit.decision_values[1] >= 0)) == 1
 
 
 def test_no_kernel_is_the_linear_kernel():
     fit = PlaneFits(MOONS, LINEAR, None).fit(1)
     np.testing.assert_allclose(
-        fit.leads[1], fit_line(MOONS.points, MOONS.signs, 1).scores(fit.mesh.points), atol=0.02
+        fit.decision_values[1], fit_line(MOONS.points, MOONS.signs, 1).scores(fit.mesh.points), atol=0.02
     )
 
 
@@ -101,6 +105,6 @@ def test_the_model_leans_on_the_planted_motif():
 
 
 def test_the_gallery_tunes_each_kernel_or_says_why_not():
-    shown = {each.kernel.name: each for each in gallery(sample("moons"), MOONS, "accuracy", Watch())}
+    shown = {each.kernel.name: each for each in gallery(sample("moons"), MOONS, "accuracy", Progress())}
     assert "text column" in shown.pop("string").refusal
     assert shown.pop("linear").score < 0.92 < min(each.score for each in shown.values())

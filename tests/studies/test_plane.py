@@ -5,7 +5,7 @@ from sklearn.preprocessing import scale
 
 from svmdash.io.samples import SAMPLES, sample
 from svmdash.studies.data import spread_of
-from svmdash.studies.plane.projection import DELETED, MOST_DRAWN_ROWS, REST, Edit, plane_of
+from svmdash.studies.plane.projection import DELETED, MAX_DRAWN_ROWS, REST, Edit, plane_of
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -14,7 +14,7 @@ def test_every_sample_is_seeded_and_has_a_plane(name):
     assert data.digest == sample(name).digest
     plane = plane_of(data)
     assert np.isfinite(plane.points).all()
-    assert ("sample of" in plane.note) == (len(data) > MOST_DRAWN_ROWS)
+    assert ("sample of" in plane.note) == (len(data) > MAX_DRAWN_ROWS)
     spread = spread_of(data, data.features.columns[-1])
     np.testing.assert_array_equal(spread.counts.sum(axis=1), data.class_sizes)
 

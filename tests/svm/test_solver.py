@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from svmdash.svm.kernels import KERNELS
 from svmdash.svm.smo import working_set
-from svmdash.svm.solver import walk
+from svmdash.svm.solver import solve_path
 from tests.oracles import kernel_matrix
 
 CS = np.array([0.01, 0.3, 1, 10, 300])
@@ -13,7 +13,7 @@ CS = np.array([0.01, 0.3, 1, 10, 300])
 
 def solve(name, points, signed_weights, value=None, Cs=CS, stop=0):
     gram = KERNELS[name].gram(points, points, value)
-    return walk(gram, signed_weights, Cs, working_set(len(points)), np.array([stop], np.uint8))
+    return solve_path(gram, signed_weights, Cs, working_set(len(points)), np.array([stop], np.uint8))
 
 
 def test_two_points_solved_on_paper():

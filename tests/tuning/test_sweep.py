@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 import svmdash
 from svmdash import InputError, sweep
-from svmdash.runtime.progress import Stopped, Watch
+from svmdash.runtime.progress import Progress, Stopped
 from svmdash.tuning.metrics import METRICS
 from tests.oracles import assert_predicts_as_svc, blobs, dataset
 
@@ -136,11 +136,11 @@ def test_a_small_budget_samples_and_says_so(monkeypatch):
 
 
 def test_another_thread_can_stop_a_sweep():
-    watch = Watch()
-    threading.Timer(0.05, watch.stop).start()
+    progress = Progress()
+    threading.Timer(0.05, progress.stop).start()
     with pytest.raises(Stopped):
-        sweep(blobs(0, 6000, spread=5), watch=watch)
-    assert watch.share_done < 1
+        sweep(blobs(0, 6000, spread=5), progress=progress)
+    assert progress.share_done < 1
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from svmdash.studies.plane.projection import Edit
 from svmdash.ui.state import address
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings, from_query, to_query
 
 NUMBERS = st.floats(-100, 100)
@@ -43,9 +43,9 @@ def test_links_hold_nothing_of_an_uploads_rows():
 
 
 def test_a_link_past_the_cap_drops_the_points_and_says_so():
-    visit = Visit()
-    visit.update(C=2, points=tuple(Edit(row, 0.123, -0.456, 1) for row in range(200)))
-    assert address.query_of(visit) == ({"C": "2"}, False)
+    session = Session()
+    session.update(C=2, points=tuple(Edit(row, 0.123, -0.456, 1) for row in range(200)))
+    assert address.query_of(session) == ({"C": "2"}, False)
 
 
 @pytest.mark.parametrize(

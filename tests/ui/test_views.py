@@ -16,7 +16,7 @@ from svmdash.ui.app.router import APP_FOLDER
 from svmdash.ui.app.startup import solver_ready
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import from_query
 
 pytestmark = pytest.mark.filterwarnings(
@@ -80,29 +80,29 @@ def views():
     return found
 
 
-def drawn(visit, view):
-    visit.default_sample = view.sample
+def drawn(session, view):
+    session.default_sample = view.sample
     while True:
-        scene = Scene(visit)
+        scene = Scene(session)
         with contextlib.suppress(Pending):
-            view.draw(visit, scene)
+            view.draw(session, scene)
             return scene
 
 
 @pytest.mark.parametrize("case", [*LINKS, *UPLOADS])
 def test_every_view_draws_or_explains(views, case):
-    visit, refused = Visit(), []
+    session, refused = Session(), []
     if case in UPLOADS:
-        visit.receive("rows.csv", csv_bytes(pd.DataFrame(UPLOADS[case])))
-        assert visit.source == "upload"
+        session.receive("rows.csv", csv_bytes(pd.DataFrame(UPLOADS[case])))
+        assert session.source == "upload"
     else:
-        visit.update(**from_query(LINKS[case])[0])
+        session.update(**from_query(LINKS[case])[0])
     for view in views:
         try:
-            scene = drawn(visit, view)
+            scene = drawn(session, view)
             if press := scene.handlers.get("Score on the test part"):
                 press(None)
-                scene = drawn(visit, view)
+                scene = drawn(session, view)
         except InputError:
             refused.append(view.name)
             continue
@@ -113,7 +113,7 @@ def test_every_view_draws_or_explains(views, case):
             figure = json.loads(text, parse_constant=pytest.fail)
             if case in ("defaults", "huge"):
                 go.Figure(figure)
-    visit.errands.drop_all()
+    session.jobs.drop_all()
     needs_folds = {"heatmap", "curves", "resamples", "scaling", "which", "test", "predict", "export"}
     expected = {
         "six rows": {"test"},

@@ -71,8 +71,8 @@ def _check_extent(sheet: IO[bytes]) -> None:
         if cells := _FILLED_CELL.findall(tail + block):
             height = max(height, int(cells[-1][1]))
             width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-            limits.check_shape(height - limits.MOST_TITLE_LINES, width)
-            limits.check_area(height * width, limits.MOST_SHEET_CELLS)
+            limits.check_shape(height - limits.MAX_TITLE_LINES, width)
+            limits.check_area(height * width, limits.MAX_SHEET_CELLS)
         tail = block[-200:]
 
 

@@ -14,8 +14,8 @@ from svmdash.io.parse.cells import MISSING, UNKNOWN, as_text, unify_spellings, w
 from svmdash.io.parse.numbers import is_whole, number_text
 from svmdash.wording import counted, listed, quoted
 
-FEWEST_ROWS_IN_A_CLASS = 3
-MOST_FRACTIONAL_CLASSES = 20
+MIN_ROWS_IN_A_CLASS = 3
+MAX_FRACTIONAL_CLASSES = 20
 
 
 class ContinuousLabelError(InputError):
@@ -26,7 +26,7 @@ class ContinuousLabelError(InputError):
         self.column, self.threshold, self.distinct = column, threshold, distinct
 
     def __str__(self) -> str:
-        limit = f" (the limit is {limits.MOST_CLASSES} classes)" * (self.distinct > limits.MOST_CLASSES)
+        limit = f" (the limit is {limits.MAX_CLASSES} classes)" * (self.distinct > limits.MAX_CLASSES)
         return (
             f"The label {quoted(self.column)} looks continuous: it has {self.distinct:,} different "
             f"numbers{limit}. Split it in two at a threshold, such as "
@@ -49,17 +49,17 @@ def read_classes(column: Column, threshold: float | None) -> Classes:
     if labels.empty:
         raise InputError(f"The label {name} is blank in every row. Choose another column as the label.")
     sizes = labels.value_counts()
-    small = sizes[sizes < FEWEST_ROWS_IN_A_CLASS]
+    small = sizes[sizes < MIN_ROWS_IN_A_CLASS]
     usable = len(sizes) - len(small)
     mostly_small = small.sum() > len(labels) / 2
     if labels.dtype.kind == "f":
-        most = limits.MOST_CLASSES if is_whole(labels.to_numpy()) else MOST_FRACTIONAL_CLASSES
+        most = limits.MAX_CLASSES if is_whole(labels.to_numpy()) else MAX_FRACTIONAL_CLASSES
         if len(sizes) > most or (mostly_small and len(sizes) > 5):
             raise ContinuousLabelError(column.name, _middle(labels.to_numpy()), len(sizes))
-    if usable > limits.MOST_CLASSES or (len(sizes) > limits.MOST_CLASSES and small.sum() > len(labels) / 10):
+    if usable > limits.MAX_CLASSES or (len(sizes) > limits.MAX_CLASSES and small.sum() > len(labels) / 10):
         raise InputError(
             f"The label {name} has {len(sizes):,} different values, over the limit of "
-            f"{limits.MOST_CLASSES} classes. Choose another column as the label, or merge classes."
+            f"{limits.MAX_CLASSES} classes. Choose another column as the label, or merge classes."
         )
     if len(sizes) == 1:
         remedy = "Add rows of another class" if threshold is None else "Move the threshold"
@@ -69,13 +69,13 @@ def read_classes(column: Column, threshold: float | None) -> Classes:
         )
     if usable < 2:
         raise InputError(
-            f"The label {name} needs two classes of at least {FEWEST_ROWS_IN_A_CLASS} rows each, and has "
+            f"The label {name} needs two classes of at least {MIN_ROWS_IN_A_CLASS} rows each, and has "
             f"{'only one' if usable else 'none'}. Add rows, or choose another column as the label."
         )
     if len(small):
         notes.append(
             f"Set aside {counted(small.sum(), 'row')} in {counted(len(small), 'class')} of fewer than "
-            f"{FEWEST_ROWS_IN_A_CLASS} rows, too small to validate: "
+            f"{MIN_ROWS_IN_A_CLASS} rows, too small to validate: "
             f"{listed(natural(small.index.to_series()).tolist())}."
         )
         labels = labels[~labels.isin(small.index)]
@@ -115,14 +115,14 @@ def _is_numeric(column: Column) -> bool:
     if pa.types.is_timestamp(column.cells.type) or not column.may_hold_numbers():
         return False
     values = np.unique(column.numbers[np.isfinite(column.numbers)])
-    if len(values) > MOST_FRACTIONAL_CLASSES and holds_numbers(column):
+    if len(values) > MAX_FRACTIONAL_CLASSES and holds_numbers(column):
         return True
     if not len(values) or column.unit or np.abs(values).max() > 2**53:
         return False
     # A word that recurs among a few numbers is a class of its own; so is "NA" beside a single number.
     unread = as_text(column.cells.filter(np.isnan(column.numbers)))
     words = without(unread, MISSING if len(values) > 1 else UNKNOWN).drop_null()
-    return len(words) < FEWEST_ROWS_IN_A_CLASS
+    return len(words) < MIN_ROWS_IN_A_CLASS
 
 
 def _finite(column: Column) -> pd.Series:

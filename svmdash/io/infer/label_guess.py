@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.infer.label import FEWEST_ROWS_IN_A_CLASS, MOST_FRACTIONAL_CLASSES
+from svmdash.io.infer.label import MAX_FRACTIONAL_CLASSES, MIN_ROWS_IN_A_CLASS
 from svmdash.io.parse.cells import UNKNOWN, as_text, sample, without
 from svmdash.io.parse.names import (
     BACKGROUND_NAMES,
@@ -78,7 +78,7 @@ class _Profile:
         self.is_patchy = len(present) <= 0.6 * len(cells)
         self.is_numeric = bool(len(values) and np.isfinite(values).mean() > 0.6)
         is_fractional = self.is_numeric and not is_whole(values[np.isfinite(values)])
-        most = MOST_FRACTIONAL_CLASSES if is_fractional else limits.MOST_CLASSES
+        most = MAX_FRACTIONAL_CLASSES if is_fractional else limits.MAX_CLASSES
         self.is_measured = is_fractional and self.distinct > 3
-        in_classes = sizes[sizes >= FEWEST_ROWS_IN_A_CLASS].sum()
+        in_classes = sizes[sizes >= MIN_ROWS_IN_A_CLASS].sum()
         self.has_classes = 2 <= self.distinct <= most and in_classes >= 0.7 * len(present)

@@ -14,7 +14,7 @@ from svmdash.io.parse.numbers import is_whole, read_numbers
 from svmdash.io.parse.rows import Rows
 
 _COLUMNS_AT_EACH_END = 20
-_MOST_HEADER_LINES = 4
+_MAX_HEADER_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def find_start(rows: Rows, header: bool | None) -> Start:
     if headings:
         best = max(headings, key=top.claim_to_be_header)
         last = best
-        while last + 1 < min(top.length, best + _MOST_HEADER_LINES) and top.holds_units(last + 1):
+        while last + 1 < min(top.length, best + _MAX_HEADER_LINES) and top.holds_units(last + 1):
             last += 1
         return Start(best, last + 1)
     if first and top.is_narrow_header(first - 1):
@@ -51,7 +51,7 @@ class _Top:
     """The first rows, each judged against a sample of the whole table."""
 
     def __init__(self, rows: Rows) -> None:
-        self.length = min(len(rows), limits.MOST_TITLE_LINES)
+        self.length = min(len(rows), limits.MAX_TITLE_LINES)
         self.rows = rows.take(np.union1d(np.arange(self.length), spread(len(rows), 300)))
         self.width = rows.usual_width()
         body = self.rows.widths == self.width
@@ -81,8 +81,8 @@ class _Top:
         return bool(filled > self.usually_filled / 2 and self.rows.widths[row] >= self.width / 2)
 
     def may_be_header(self, row: int) -> bool:
-        if vote := self.vote(row):
-            return vote > 0
+        if fit_one_vs_one := self.fit_one_vs_one(row):
+            return fit_one_vs_one > 0
         # A name may also be a value, as in "score,spam" above rows of ham and spam.
         is_new = not self.is_number[row].any() and not self._recurring(row).any()
         return is_new or self.has_words_for_numbers(row)
@@ -106,9 +106,9 @@ class _Top:
         names = {cell for cell in self.rows.row(row) if cell and cell[0] not in "(["}
         # Without numbers to tell them apart, a lower row of words is more likely data than the header.
         place = row if self.has_words_for_numbers(row) else -row
-        return len(names), self.rows.lines[row] - row, self.vote(row), place
+        return len(names), self.rows.lines[row] - row, self.fit_one_vs_one(row), place
 
-    def vote(self, row: int) -> int:
+    def fit_one_vs_one(self, row: int) -> int:
         """Positive for a row unlike the rest, negative for one like them."""
         words, recurring = self.is_word[row], self._recurring(row)
         odd = words & (self.of_numbers | (self.has_few_values & ~recurring))
@@ -118,10 +118,10 @@ class _Top:
 
     def begins_data(self, row: int) -> bool:
         """One row like the rest is not enough: a line of export details can be that by chance."""
-        if self.vote(row) >= 0 or self.rows.widths[row] <= self.width / 2:
+        if self.fit_one_vs_one(row) >= 0 or self.rows.widths[row] <= self.width / 2:
             return False
         following = range(row + 1, min(row + 4, self.length))
-        unlike = [at for at in following if self.vote(at) > 0 and self.is_full(at)]
+        unlike = [at for at in following if self.fit_one_vs_one(at) > 0 and self.is_full(at)]
         if not unlike:
             return True
         after_a_gap = self.rows.lines[unlike[0]] - self.rows.lines[unlike[0] - 1] > 1

@@ -16,14 +16,14 @@ from svmdash.io.parse.rows import Rows
 from svmdash.io.parse.splitting import WHITESPACE
 from svmdash.wording import counted, quoted
 
-_MOST_RAGGED_SHARE = 0.1
+_MAX_RAGGED_SHARE = 0.1
 _RULE = r"^[:+]?[-=]{3}[-=+: ]*$|^:?-+:$|^:-+$"
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|avg|mean|итого|合计|总计|合計):?",
     re.I,
 )
 _STATISTIC = re.compile(r"(?:min|max|minimum|maximum|median|count|sd|std|stdev|std\.? dev\.?):?", re.I)
-_MOST_SUMMARY_ROWS = 8
+_MAX_SUMMARY_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def lay_out(rows: Rows, separator: str | None, header: bool | None, skip: int | 
     headings = _aligned(headings, body, width, separator, notes)
     width = max(width, len(headings))
     limits.check_shape(len(body), width - (len(headings) < width or not headings[-1]))
-    limits.check_area(len(body) * width, 2 * limits.MOST_CELLS)
+    limits.check_area(len(body) * width, 2 * limits.MAX_CELLS)
     if separator == "\t":
         body = _without_doubled_tabs(body, width, notes)
     columns = [body.column(at) for at in range(width)]
@@ -145,7 +145,7 @@ def _without_totals(body: Rows, notes: list[str]) -> Rows:
     is_total = as_mask(pc.ends_with(firsts, "otal"))
     is_total[is_total] = matches(firsts.filter(is_total), "(?i)^(sub[- ]?|grand )total$")
     foot: dict[int, str] = {}
-    for row in range(len(body) - 1, max(len(body) - 1 - _MOST_SUMMARY_ROWS, 0), -1):
+    for row in range(len(body) - 1, max(len(body) - 1 - _MAX_SUMMARY_ROWS, 0), -1):
         word = _first_cell(body, row)
         is_summary = _SUMMARY.fullmatch(word) or _STATISTIC.fullmatch(word)
         # A word that its column uses elsewhere, such as the grade Average, is a value.
@@ -176,7 +176,7 @@ def _aligned(
         return [heading for heading in headings if heading]
     if not headings or len(headings) >= width:
         return headings
-    if all(_is_blank(body.column(at)) for at in range(len(headings), min(width, limits.MOST_COLUMNS))):
+    if all(_is_blank(body.column(at)) for at in range(len(headings), min(width, limits.MAX_COLUMNS))):
         return headings
     # R leaves the column of row names out of the header.
     if len(headings) == width - 1 and len(body.column(0).unique()) == len(body):
@@ -213,7 +213,7 @@ def _ragged(body: Rows, columns: list[pa.Array], headings: list[str], separator:
 
 def _on_ragged(body: Rows, ragged: np.ndarray, width: int) -> str:
     first = f"line {body.lines[ragged][0]:,} has {counted(body.widths[ragged][0], 'cell')}, not {width:,}"
-    if ragged.sum() > max(1, _MOST_RAGGED_SHARE * len(body)):
+    if ragged.sum() > max(1, _MAX_RAGGED_SHARE * len(body)):
         raise InputError(
             f"The rows differ in length: {first}, and {counted(ragged.sum(), 'row')} in all are like it. "
             "Put quotes around cells that hold the separator, or set the separator."

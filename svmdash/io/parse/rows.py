@@ -106,6 +106,6 @@ def gather(records: Iterable[Sequence[str]]) -> pa.ListArray:
     batches, count = [pa.array([], pa.list_(pa.string()))], 0
     while batch := list(islice(records, _ROWS_AT_ONCE)):
         count += sum(map(any, batch))
-        limits.check_shape(rows=count - limits.MOST_TITLE_LINES)
+        limits.check_shape(rows=count - limits.MAX_TITLE_LINES)
         batches.append(pa.array(batch, pa.list_(pa.string())))
     return pa.concat_arrays(batches)

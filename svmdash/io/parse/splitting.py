@@ -18,10 +18,10 @@ from svmdash.wording import counted
 
 WHITESPACE = " "
 """As a separator: any run of spaces and tabs."""
-_MOST_LOOSE_ROWS = 5000
-_MOST_LINES_A_ROW = 4
+_MAX_LOOSE_ROWS = 5000
+_MAX_LINES_A_ROW = 4
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
 
 
 def lines_of(text: bytes) -> pa.Array:
@@ -30,7 +30,7 @@ def lines_of(text: bytes) -> pa.Array:
     for start in range(0, len(content), limits.MEGABYTE):
         ends.append(np.flatnonzero(content[start : start + limits.MEGABYTE] == ord("\n")) + (start + 1))
         count += len(ends[-1])
-        limits.check_shape(rows=count // _MOST_LINES_A_ROW)
+        limits.check_shape(rows=count // _MAX_LINES_A_ROW)
     offsets = np.concatenate([[0], *ends]).astype(np.int32)
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
 
@@ -110,7 +110,7 @@ def _read_block(
 
     def set_apart(row: Any) -> str:
         odd_lines.append(row.number - 1)
-        return "skip" if len(odd_lines) <= _MOST_LOOSE_ROWS else "error"
+        return "skip" if len(odd_lines) <= _MAX_LOOSE_ROWS else "error"
 
     reading = pyarrow.csv.ReadOptions(
         column_names=names, use_threads=threads, block_size=max(limits.MEGABYTE, 4096 * width)

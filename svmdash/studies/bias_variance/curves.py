@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdash.data.dataset import Dataset
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.tuning.grid import TRAINING, VALIDATION, Cell, Grid
 from svmdash.tuning.sweep import sweep
 
@@ -39,7 +39,7 @@ class LearningCurve:
         return f"More rows would change little: {facts}."
 
 
-def learning_curve(data: Dataset, grid: Grid, cell: Cell, watch: Watch) -> LearningCurve:
+def learning_curve(data: Dataset, grid: Grid, cell: Cell, progress: Progress) -> LearningCurve:
     rng = np.random.default_rng(0)
     shuffled = [
         [rng.permutation(rows[data.codes[rows] == code]) for code in np.unique(data.codes[rows])]
@@ -53,4 +53,4 @@ def learning_curve(data: Dataset, grid: Grid, cell: Cell, watch: Watch) -> Learn
         for share in SHARES
         for fold, by_class in zip(grid.folds, shuffled, strict=True)
     ]
-    return LearningCurve(sweep(data, cv=splits, watch=watch, **grid.settings_at(cell)))
+    return LearningCurve(sweep(data, cv=splits, progress=progress, **grid.settings_at(cell)))

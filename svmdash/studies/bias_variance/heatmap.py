@@ -31,7 +31,7 @@ def learned_something(class_sizes: np.ndarray, grid: Grid) -> bool:
 def diagnose(grid: Grid, cell: Cell, learned: bool) -> Diagnosis:
     (training, validation), (top_training, top) = (grid.means[:, *each] for each in (cell, grid.top_cell))
     scores = f"it scores {training:.3f} on its training rows and {validation:.3f} on validation"
-    axis = grid.recipe.kernel.axis
+    axis = grid.spec.kernel.axis
     rougher, smoother = ("smaller", "larger") if axis is SIGMA else ("larger", "smaller")
     loosen = "try a larger C" + (f" or a {rougher} {axis.symbol}" if axis else " or another kernel")
     tighten = "try a smaller C" + (f" or a {smoother} {axis.symbol}" if axis else "")
@@ -63,7 +63,7 @@ Range = tuple[float, float]
 def edges_of_best(grid: Grid) -> list[str]:
     """Such as "the largest C"."""
     axes = [("C", grid.Cs, grid.best_cell[0])]
-    axes += [("σ", grid.values, grid.best_cell[1])] * (grid.recipe.kernel.axis is SIGMA)
+    axes += [("σ", grid.values, grid.best_cell[1])] * (grid.spec.kernel.axis is SIGMA)
     return [
         f"the {end} {name}"
         for name, values, position in axes

@@ -8,7 +8,7 @@ import numpy as np
 from svmdash.data.dataset import Dataset
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.studies.kernels.gallery import plane_for
 from svmdash.studies.plane.boundary import PlaneFits
 from svmdash.studies.plane.projection import Plane
@@ -16,12 +16,12 @@ from svmdash.tuning.grid import Cell, Grid
 from svmdash.tuning.refits import Refits
 
 RESAMPLES = 50
-MOST_ROWS = 3000
+MAX_ROWS = 3000
 _GAP = np.full((1, 2), np.nan)
 
 
 @dataclass(frozen=True)
-class Parts:
+class BiasVariance:
     """error = bias + harmful − helpful, exactly."""
 
     error: float
@@ -46,7 +46,9 @@ def resample_counts(codes: np.ndarray, units: np.ndarray) -> np.ndarray:
     return counts[:, unit_of_row]
 
 
-def decompose(predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, weights: np.ndarray) -> Parts:
+def decompose(
+    predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, weights: np.ndarray
+) -> BiasVariance:
     """`predictions` and `counted` are [resample, row]; a row is judged only by fits that left it out."""
     classes, rows = int(max(predictions.max(), actual.max())) + 1, np.arange(len(actual))
     votes = np.bincount((rows * classes + predictions)[counted], minlength=len(rows) * classes).reshape(
@@ -56,42 +58,48 @@ def decompose(predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, 
     shares, actual = votes[judged] / votes[judged].sum(axis=1, keepdims=True), actual[judged]
     right, biased = shares[np.arange(len(actual)), actual], shares.argmax(axis=1) != actual
     by_row = (1 - right, biased, (1 - right) * ~biased, right * biased, 1 - shares.max(axis=1))
-    return Parts(*(float(np.average(each, weights=weights[judged])) for each in by_row))
+    return BiasVariance(*(float(np.average(each, weights=weights[judged])) for each in by_row))
 
 
 def decompose_cells(
-    data: Dataset, grid: Grid, Cs: np.ndarray, values: np.ndarray, watch: Watch
-) -> list[Parts]:
+    data: Dataset, grid: Grid, Cs: np.ndarray, values: np.ndarray, progress: Progress
+) -> list[BiasVariance]:
     """For each value, each of the ascending `Cs`. Under balanced weights, classes count equally."""
-    most = min(MOST_ROWS, int(np.sqrt(memory.allowance() / (6 + 6 * CORES))))
-    refits = Refits(data, grid.recipe, most)
+    most = min(MAX_ROWS, int(np.sqrt(memory.allowance() / (6 + 6 * CORES))))
+    refits = Refits(data, grid.spec, most)
     codes = refits.data.codes
     counts, parts = resample_counts(codes, refits.data.units), []
-    with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, watch):
+    with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, progress):
         for number, value in enumerate(values):
-            watch.report(number / len(values))
-            fit = partial(refits.fit, refits.gram(value), Cs, watch)
-            winners = np.stack([votes.winners for votes in run_all(fit, list(counts), watch)], axis=1)
+            progress.report(number / len(values))
+            fit = partial(refits.fit, refits.gram(value), Cs, progress)
+            winners = np.stack([votes.winners for votes in run_all(fit, list(counts), progress)], axis=1)
             parts += [decompose(each, counts == 0, codes, refits.weights) for each in winners]
     return parts
 
 
-def decompose_through(data: Dataset, grid: Grid, cell: Cell, watch: Watch) -> tuple[list[Parts], list[Parts]]:
+def decompose_through(
+    data: Dataset, grid: Grid, cell: Cell, progress: Progress
+) -> tuple[list[BiasVariance], list[BiasVariance]]:
     """Along C, and along the kernel's own setting."""
-    along_C = decompose_cells(data, grid, grid.Cs, grid.values[[cell[1]]], watch.step(0, 2))
-    return along_C, decompose_cells(data, grid, grid.Cs[[cell[0]]], grid.values, watch.step(1, 2))
+    along_C = decompose_cells(data, grid, grid.Cs, grid.values[[cell[1]]], progress.step(0, 2))
+    return along_C, decompose_cells(data, grid, grid.Cs[[cell[0]]], grid.values, progress.step(1, 2))
 
 
 def resampled_boundaries(
-    plane: Plane, grid: Grid, cell: Cell, watch: Watch
+    plane: Plane, grid: Grid, cell: Cell, progress: Progress
 ) -> tuple[Plane, list[np.ndarray]]:
     plane = plane_for(plane, grid)
-    fits = PlaneFits(plane, grid.recipe.kernel, grid.values[cell[1]], grid.recipe.class_weight, 48)
+    fits = PlaneFits(plane, grid.spec.kernel, grid.values[cell[1]], grid.spec.class_weight, 48)
 
     def curves(counts: np.ndarray) -> np.ndarray:
-        leads = fits.fit(grid.Cs[cell[0]], counts, watch.flag).leads
+        decision_values = fits.fit(grid.Cs[cell[0]], counts, progress.flag).decision_values
         return np.concatenate(
-            [piece for lead in leads[len(leads) == 2 :] for piece in (fits.mesh.curve(lead), _GAP)]
+            [
+                piece
+                for lead in decision_values[len(decision_values) == 2 :]
+                for piece in (fits.mesh.curve(lead), _GAP)
+            ]
         )
 
-    return plane, run_all(curves, list(resample_counts(plane.codes, plane.rows)), watch)
+    return plane, run_all(curves, list(resample_counts(plane.codes, plane.rows)), progress)

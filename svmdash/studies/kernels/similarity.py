@@ -15,39 +15,39 @@ from svmdash.svm.kernels import KERNELS, Kernel
 from svmdash.tuning.folds import stratified_sample
 
 _STRING = KERNELS["string"]
-_MOST_TEXTS = 1500
+_MAX_TEXTS = 1500
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
+class Similarity:
     parts: pd.Series
     """What each bin or substring adds to the kernel's sum."""
     value: float
 
 
-def bin_by_bin(kernel: Kernel, first: np.ndarray, second: np.ndarray, sigma: float) -> Likeness:
+def bin_by_bin(kernel: Kernel, first: np.ndarray, second: np.ndarray, sigma: float) -> Similarity:
     """A bin's part is the kernel's own comparison of that bin alone."""
     bins = np.array([first, second], float).T.copy()
     parts = [kernel.comparisons(pair[:1, None], pair[1:, None])[0, 0] for pair in bins]
     whole = kernel.matrix(bins[None, :, 0].copy(), bins[None, :, 1].copy(), sigma)
-    return Likeness(pd.Series(parts, dtype=float), whole.item())
+    return Similarity(pd.Series(parts, dtype=float), whole.item())
 
 
-def shared_substrings(first: str, second: str, k: int) -> Likeness:
+def shared_substrings(first: str, second: str, k: int) -> Similarity:
     pieces = substring_counter(k).build_analyzer()
     a, b = (pd.Series(pieces(text), dtype=object).value_counts() for text in (first, second))
     parts = (
         (a / np.linalg.norm(a) * b / np.linalg.norm(b)).dropna().sort_values(ascending=False, kind="stable")
     )
     counts = substring_counts(pd.Series([first, second], dtype="str"), k)
-    return Likeness(parts, float(_STRING.matrix(counts, counts, k)[0, 1]))
+    return Similarity(parts, float(_STRING.matrix(counts, counts, k)[0, 1]))
 
 
 def substring_weights(
     data: Dataset, column: str, negative: int, positive: int, k: int, C: float
 ) -> pd.Series:
     """The string kernel is linear in the substring counts, so its SVM has a weight for each. Ascending."""
-    data = data.take(stratified_sample(data, _MOST_TEXTS))
+    data = data.take(stratified_sample(data, _MAX_TEXTS))
     kept = (data.codes == positive) | (data.codes == negative) | (negative < 0)
     texts, pieces = data.features[column].fillna("")[kept], substring_counter(k).build_analyzer()
     if not any(map(pieces, texts)):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from svmdash.data.dataset import Dataset
 from svmdash.tuning.folds import stratified_sample
-from svmdash.tuning.spec import recipe_for
+from svmdash.tuning.spec import model_spec
 
-MOST_FEATURES, MOST_ROWS_FOR_A_KERNEL, MANY_ROWS = 1_000, 10_000, 50_000
+MAX_FEATURES, MAX_ROWS_FOR_A_KERNEL, MANY_ROWS = 1_000, 10_000, 50_000
 MUCH_LARGER = 3
 
 ADVICE = {
@@ -34,16 +34,16 @@ class Advice:
 def regime_of(rows: int, features: int) -> str:
     if features >= MUCH_LARGER * rows:
         return "wide"
-    if features > MOST_FEATURES:
+    if features > MAX_FEATURES:
         return "large"
-    return "moderate" if rows <= MOST_ROWS_FOR_A_KERNEL else "long" if rows > MANY_ROWS else "between"
+    return "moderate" if rows <= MAX_ROWS_FOR_A_KERNEL else "long" if rows > MANY_ROWS else "between"
 
 
 def advise(data: Dataset) -> Advice:
     """Features are counted as a model sees them: one for each category, or each 4-character substring."""
-    recipe = recipe_for(data)
-    if recipe.text is None:
-        features = recipe.preparation.width(data)
+    spec = model_spec(data)
+    if spec.text is None:
+        features = spec.preprocessing.width(data)
     else:
-        features = recipe.encode_all(data.take(stratified_sample(data, MOST_ROWS_FOR_A_KERNEL)), 4).shape[1]
+        features = spec.encode_all(data.take(stratified_sample(data, MAX_ROWS_FOR_A_KERNEL)), 4).shape[1]
     return Advice(len(data), features, regime_of(len(data), features))

@@ -17,7 +17,7 @@ from svmdash.data.preprocessing import Encoder
 from svmdash.models.plan import landmarks
 from svmdash.runtime import memory
 from svmdash.runtime.pool import run_all
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.svm.kernels import LINEAR
 from svmdash.tuning.folds import Fold
 from svmdash.tuning.grid import VALIDATION, Grid
@@ -25,9 +25,9 @@ from svmdash.tuning.metrics import outcomes_of, score_outcomes
 from svmdash.tuning.sweep import sweep
 
 _LANDMARKS = 300
-_MOST_SUBSTRINGS = 2000
+_MAX_SUBSTRINGS = 2000
 
-Rival = Callable[[Any, Any, np.ndarray, np.ndarray], Iterator[np.ndarray]]
+Baseline = Callable[[Any, Any, np.ndarray, np.ndarray], Iterator[np.ndarray]]
 """From training features, validation features, classes and weights to class scores, once for each setting."""
 
 
@@ -40,23 +40,25 @@ class Entry:
     """For all its settings and folds."""
 
 
-def race(data: Dataset, grid: Grid, watch: Watch) -> list[Entry]:
+def compare_models(data: Dataset, grid: Grid, progress: Progress) -> list[Entry]:
     """Each entry is its model's top mean score over its settings, so that all are equally optimistic."""
-    kernel = grid.recipe.kernel
+    kernel = grid.spec.kernel
     value = grid.values[grid.top_cell[1]].item()
     entries = [Entry("Guess the largest class", grid.baseline, 0.0, 0.0)]
-    rivals: dict[str, Rival] = {"Logistic regression": _logistic, "Neural network": _network}
+    baselines: dict[str, Baseline] = {"Logistic regression": _logistic, "Neural network": _network}
     if kernel is not LINEAR:
-        rivals["Landmarks + linear model"] = partial(_on_landmarks, grid, value)
-    if kernel is not LINEAR and grid.recipe.text is None:
-        keywords: dict[str, Any] = grid.recipe.keywords | {"kernel": "linear", "metric": grid.metric}
+        baselines["Landmarks + linear model"] = partial(_on_landmarks, grid, value)
+    if kernel is not LINEAR and grid.spec.text is None:
+        keywords: dict[str, Any] = grid.spec.keywords | {"kernel": "linear", "metric": grid.metric}
         splits = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
-        step = watch.step(0, len(rivals) + 1, "Racing: linear SVM")
-        entries.append(_entry_of("Linear SVM", sweep(data, cv=splits, watch=step, **keywords)))
+        step = progress.step(0, len(baselines) + 1, "Racing: linear SVM")
+        entries.append(_entry_of("Linear SVM", sweep(data, cv=splits, progress=step, **keywords)))
     entries.append(_entry_of(f"{kernel.title} SVM", grid))
-    track = _Track(data, grid, value)
-    for number, (name, rival) in enumerate(rivals.items(), 1):
-        entries.append(track.run(name, rival, watch.step(number, len(rivals) + 1, f"Racing: {name.lower()}")))
+    runner = _BaselineRunner(data, grid, value)
+    for number, (name, baseline) in enumerate(baselines.items(), 1):
+        entries.append(
+            runner.run(name, baseline, progress.step(number, len(baselines) + 1, f"Racing: {name.lower()}"))
+        )
     return sorted(entries, key=lambda entry: -entry.score)
 
 
@@ -66,33 +68,33 @@ def _entry_of(name: str, grid: Grid) -> Entry:
     )
 
 
-class _Track:
+class _BaselineRunner:
     def __init__(self, data: Dataset, grid: Grid, value: Any) -> None:
         self.grid, self.data = grid, data.take(grid.sample)
-        self.stands_for = data.class_sizes / self.data.class_sizes
-        if grid.recipe.text is None:
-            self.encode = Encoder(grid.recipe.preparation, self.data.features).encode
-            self.width = grid.recipe.preparation.width(self.data)
+        self.sample_weight = data.class_sizes / self.data.class_sizes
+        if grid.spec.text is None:
+            self.encode = Encoder(grid.spec.preprocessing, self.data.features).encode
+            self.width = grid.spec.preprocessing.width(self.data)
         else:
-            counts = grid.recipe.encode_all(self.data, value)
+            counts = grid.spec.encode_all(self.data, value)
             self.encode, self.width = lambda rows=None, training=None: counts[rows], _LANDMARKS
 
-    def run(self, name: str, rival: Rival, watch: Watch) -> Entry:
+    def run(self, name: str, baseline: Baseline, progress: Progress) -> Entry:
         start, folds = time.perf_counter(), self.grid.folds
-        with memory.reserved(48 * len(self.data) * (self.width + _LANDMARKS), watch):
-            scores = np.array(run_all(partial(self._scores, rival, watch), folds, watch))
+        with memory.reserved(48 * len(self.data) * (self.width + _LANDMARKS), progress):
+            scores = np.array(run_all(partial(self._scores, baseline, progress), folds, progress))
         best = scores[:, np.nanmean(scores, axis=0).argmax()]
         return Entry(name, np.nanmean(best), np.nanstd(best, ddof=1), time.perf_counter() - start)
 
-    def _scores(self, rival: Rival, watch: Watch, fold: Fold) -> list[float]:
+    def _scores(self, baseline: Baseline, progress: Progress, fold: Fold) -> list[float]:
         rows, cut = np.searchsorted(self.grid.sample, fold.rows), fold.training
         points, codes = self.encode(rows, cut), self.data.codes[rows]
-        weights = self.grid.recipe.problem(self.grid.classes, codes[:cut], self.stands_for)[1]
+        weights = self.grid.spec.problem(self.grid.classes, codes[:cut], self.sample_weight)[1]
         seen, actual, scores = np.unique(codes[:cut]), codes[cut:], []
-        for chances in rival(points[:cut], points[cut:], codes[:cut], weights / weights.mean()):
-            watch.check()
+        for chances in baseline(points[:cut], points[cut:], codes[:cut], weights / weights.mean()):
+            progress.check()
             if self.grid.metric != "roc_auc":
-                outcomes = outcomes_of(seen[chances.argmax(axis=1)], actual, self.stands_for)
+                outcomes = outcomes_of(seen[chances.argmax(axis=1)], actual, self.sample_weight)
                 scores.append(float(score_outcomes(self.grid.metric, outcomes)))
             else:
                 scores.append(roc_auc_score(actual, chances[:, 1]) if np.ptp(actual) else np.nan)
@@ -108,13 +110,13 @@ def _logistic(train: Any, held: Any, codes: np.ndarray, weights: np.ndarray) -> 
 def _on_landmarks(
     grid: Grid, value: Any, train: Any, held: Any, codes: np.ndarray, weights: np.ndarray
 ) -> Iterator[np.ndarray]:
-    features = landmarks(grid.recipe, value, min(_LANDMARKS, train.shape[0])).fit(train)
+    features = landmarks(grid.spec, value, min(_LANDMARKS, train.shape[0])).fit(train)
     return _logistic(features.transform(train), features.transform(held), codes, weights)
 
 
 def _network(train: Any, held: Any, codes: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
     if issparse(train):
-        commonest = np.argsort(-train.getnnz(axis=0), kind="stable")[:_MOST_SUBSTRINGS]
+        commonest = np.argsort(-train.getnnz(axis=0), kind="stable")[:_MAX_SUBSTRINGS]
         train, held = train[:, commonest], held[:, commonest]
     epochs = int(np.clip(120_000 / len(codes), 15, 200))
     for penalty in (1e-4, 0.1):

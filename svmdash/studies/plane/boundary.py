@@ -9,17 +9,17 @@ from sklearn.utils.class_weight import compute_sample_weight
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import Kernel
-from svmdash.svm.voting import Votes, vote
+from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
 from svmdash.tuning.spec import ClassWeight
 
-_MOST_ENTRIES = 8_000_000
+_MAX_ENTRIES = 8_000_000
 NEVER_STOP = np.zeros(1, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
     mesh: Mesh
-    leads: np.ndarray
+    decision_values: np.ndarray
     """[class, place on the mesh]: positive where the class beats every other."""
     predicted: np.ndarray
     """For each row of the plane."""
@@ -33,7 +33,7 @@ class PlaneFits:
         self, plane: Plane, kernel: Kernel, value: Any, class_weight: ClassWeight = None, cells: int = 64
     ) -> None:
         self.plane = plane
-        self.mesh = Mesh(plane.frame, min(cells, int(np.sqrt(_MOST_ENTRIES / len(plane))) - 18))
+        self.mesh = Mesh(plane.frame, min(cells, int(np.sqrt(_MAX_ENTRIES / len(plane))) - 18))
         places = np.concatenate([plane.points, self.mesh.points])
         if kernel.reads == "non-negative numbers":
             places = np.maximum(places, 0)
@@ -44,10 +44,14 @@ class PlaneFits:
     def fit(self, C: float, counts: np.ndarray | float = 1.0, stop: np.ndarray = NEVER_STOP) -> Boundary:
         size = len(self.plane)
         columns, Cs = size + len(self.mesh.points), np.array([C], float)
-        votes: Votes = vote(self.gram, columns, self.starts, self.weights * counts, Cs, True, stop)
+        votes: OneVsOneFits = fit_one_vs_one(
+            self.gram, columns, self.starts, self.weights * counts, Cs, True, stop
+        )
         # A class with no rows meets no rival, which leaves its lead at the starting value.
-        leads = np.where(votes.leads[0, :, size:] < 1e299, votes.leads[0, :, size:], -1.0)
-        return Boundary(self.mesh, leads, votes.winners[0, :size], votes.alpha[0])
+        decision_values = np.where(
+            votes.decision_values[0, :, size:] < 1e299, votes.decision_values[0, :, size:], -1.0
+        )
+        return Boundary(self.mesh, decision_values, votes.winners[0, :size], votes.alpha[0])
 
 
 def two_class_boundary(mesh: Mesh, scores: np.ndarray, row_scores: np.ndarray, alpha: np.ndarray) -> Boundary:

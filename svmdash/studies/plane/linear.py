@@ -9,9 +9,9 @@ from svmdash.errors import InputError
 from svmdash.studies.plane.boundary import NEVER_STOP
 from svmdash.svm.kernels import LINEAR
 from svmdash.svm.smo import working_set
-from svmdash.svm.solver import Path, walk
+from svmdash.svm.solver import Path, solve_path
 
-_MOST_POLISHED_ROWS = 20
+_MAX_POLISHED_ROWS = 20
 _ON_THE_MARGIN = 2e-3
 
 
@@ -78,7 +78,7 @@ class Line:
 
 
 def solve(gram: np.ndarray, signs: np.ndarray, Cs: np.ndarray) -> Path:
-    return walk(
+    return solve_path(
         gram, np.ascontiguousarray(signs, float), np.array(Cs, float), working_set(len(signs)), NEVER_STOP
     )
 
@@ -103,7 +103,7 @@ def fit_line(points: np.ndarray, signs: np.ndarray, C: float) -> Line:
 def _polished(line: Line) -> Line:
     """Put the free rows exactly on the margin, or C magnifies the solver's gap until a hand can win."""
     free = (line.alpha > 0) & (line.alpha < line.C)
-    if not 0 < free.sum() <= _MOST_POLISHED_ROWS:
+    if not 0 < free.sum() <= _MAX_POLISHED_ROWS:
         return line
     rows = line.points[free]
     system = np.pad(rows @ rows.T, (0, 1), constant_values=1)

@@ -13,10 +13,10 @@ from sklearn.decomposition import PCA
 from svmdash.data.dataset import Dataset, Kind
 from svmdash.errors import InputError
 from svmdash.tuning.folds import stratified_sample
-from svmdash.tuning.spec import recipe_for
+from svmdash.tuning.spec import model_spec
 from svmdash.wording import quoted
 
-MOST_DRAWN_ROWS = 2000
+MAX_DRAWN_ROWS = 2000
 DELETED = -1
 REST = -1
 
@@ -146,7 +146,7 @@ def plane_of(data: Dataset, x: int | None = None, y: int | None = None) -> Plane
     numbers = data.columns_of(Kind.NUMBER, Kind.DATE)
     if len(numbers) == data.features.shape[1] == 2 and (x is None or y is None):
         x, y = 0, 1
-    drawn = data.take(stratified_sample(data, MOST_DRAWN_ROWS))
+    drawn = data.take(stratified_sample(data, MAX_DRAWN_ROWS))
     notes = []
     projected = x is None or y is None or x == y or max(x, y) >= len(numbers)
     if projected:
@@ -186,7 +186,7 @@ def plane_of(data: Dataset, x: int | None = None, y: int | None = None) -> Plane
 
 
 def _components(data: Dataset) -> np.ndarray:
-    features = recipe_for(data).encode_all(data, 3)
+    features = model_spec(data).encode_all(data, 3)
     count = min(2, min(features.shape) - issparse(features))
     scores = np.zeros((len(data), 2))
     if count:

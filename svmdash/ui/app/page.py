@@ -14,7 +14,7 @@ from svmdash.ui.app.tour import arrive_on_tour, tour_card
 from svmdash.ui.controls.widgets import say
 from svmdash.ui.stage.component import Draw, stage
 from svmdash.ui.state import address
-from svmdash.ui.state.session import Visit, current_visit
+from svmdash.ui.state.session import Session, current_session
 from svmdash.wording import counted
 
 _HERE = Path(__file__).parent
@@ -38,67 +38,67 @@ def _style(present: bool, taken: float) -> str:
     return f"<style>{rules} html {{ --svm-taken: {taken}rem; }}</style>"
 
 
-def show_page(views: Sequence[View], lead: Callable[[Visit], None] | None = None) -> None:
-    page, visit = routed_page(), current_visit()
+def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = None) -> None:
+    page, session = routed_page(), current_session()
     icon = (_HERE / "styles" / "icon.svg").read_text("utf-8")
     st.set_page_config(f"{address.PAGES[page]} · svmdash", icon, "wide", 256)
     st.logo((_HERE / "styles" / "logo.svg").read_text("utf-8"), size="medium", icon_image=icon)
-    address.read(visit)
-    arrive_on_tour(visit, page)
-    has_new_upload, visit.has_new_upload = visit.has_new_upload, False
+    address.read(session)
+    arrive_on_tour(session, page)
+    has_new_upload, session.has_new_upload = session.has_new_upload, False
     if page == "home" and has_new_upload:
         st.switch_page(script_of("bias_variance"))
 
-    view = next((each for each in views if each.name == visit.settings.view), views[0])
-    visit.update(view=None if view is views[0] else view.name)
-    visit.default_sample = view.sample
-    st.html(_style(visit.settings.present, 5.5 if visit.settings.tour else 2.5 if lead else 0))
+    view = next((each for each in views if each.name == session.settings.view), views[0])
+    session.update(view=None if view is views[0] else view.name)
+    session.default_sample = view.sample
+    st.html(_style(session.settings.present, 5.5 if session.settings.tour else 2.5 if lead else 0))
     with st.sidebar:
-        sidebar(visit, view.two_classes)
-    _heading(visit, page)
+        sidebar(session, view.two_classes)
+    _heading(session, page)
     with st.container(key="messages"):
         if lead:
-            lead(visit)
-        _messages(visit, page)
-    visit.frame_is_stale, visit.moving, visit.notices = False, False, []
-    with _open_tab(visit, page, views, view):
+            lead(session)
+        _messages(session, page)
+    session.frame_is_stale, session.moving, session.notices = False, False, []
+    with _open_tab(session, page, views, view):
         stage(f"{page}-{view.name}", view.draw)
 
 
-def _heading(visit: Visit, page: str) -> None:
+def _heading(session: Session, page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(address.QUESTIONS[page], anchor=False)
-        presenting = visit.settings.present
+        presenting = session.settings.present
         sharing = st.button("Share", icon=":material/qr_code:", type="tertiary")
         label, icon = ("Exit", "close_fullscreen") if presenting else ("Present", "open_in_full")
         st.button(
             label,
             icon=f":material/{icon}:",
             type="tertiary",
-            on_click=lambda: visit.update(present=not presenting),
+            on_click=lambda: session.update(present=not presenting),
         )
     if sharing:
-        share_dialog(visit, page)
+        share_dialog(session, page)
 
 
-def _messages(visit: Visit, page: str) -> None:
-    tour_card(visit, page)
-    for notice in visit.notices:
+def _messages(session: Session, page: str) -> None:
+    tour_card(session, page)
+    for notice in session.notices:
         say(notice, "notice")
-    draft_problem(visit)
-    if visit.settings.points and page != "margin":
+    draft_problem(session)
+    if session.settings.points and page != "margin":
         with st.container(horizontal=True, vertical_alignment="center"):
-            edits = counted(len(visit.settings.points), "point")
+            edits = counted(len(session.settings.points), "point")
             say(f"This is the 2-D view with {edits} edited by hand.")
-            st.button("Use the original", type="tertiary", on_click=lambda: visit.update(points=()))
+            st.button("Use the original", type="tertiary", on_click=lambda: session.update(points=()))
 
 
 def _open_tab(
-    visit: Visit, page: str, views: Sequence[View], view: View
+    session: Session, page: str, views: Sequence[View], view: View
 ) -> st.delta_generator.DeltaGenerator:
     if len(views) == 1:
         return st.container()
     names, key = {each.title: each.name for each in views}, f"tabs-{page}"
     st.session_state[key] = view.title
-    tabs = st.tabs(list(names), key=key, on_change=lambda: visit.update(view=names[st.session_state[key]]))
+    tabs = st.tabs(list(names), key=key, on_change=lambda: session.update(view=names[st.session_state[key]]))
     return tabs[views.index(view)]

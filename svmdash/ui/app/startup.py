@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
-from svmdash.io.limits import MOST_BYTES
+from svmdash.io.limits import MAX_BYTES
 from svmdash.ui.app.warm_up import warm_up
 
 solver_ready = threading.Event()
@@ -25,7 +25,7 @@ _M_ARENA_MAX = -8
 @cache
 def prepare_process() -> None:
     # Starlette would write any upload over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 4 * MOST_BYTES
+    MultiPartParser.spool_max_size = 4 * MAX_BYTES
     # The rivals' work is bounded on purpose, and a filter around each fit would race other threads.
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
     # Visitors are the parallelism; BLAS threads that spin between small products only take their time.

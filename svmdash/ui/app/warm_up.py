@@ -15,9 +15,9 @@ from svmdash.tuning.sweep import sweep
 
 def warm_up() -> None:
     """Compiling leaves 100 MB behind and holds the GIL, so a child process fills numba's cache."""
-    source, folder = Path(voting.__file__), voting.vote.stats.cache_path  # type: ignore[attr-defined]
+    source, folder = Path(voting.__file__), voting.fit_one_vs_one.stats.cache_path  # type: ignore[attr-defined]
     if folder and not any(
-        each.stat().st_mtime > source.stat().st_mtime for each in Path(folder).glob("voting.vote-*")
+        each.stat().st_mtime > source.stat().st_mtime for each in Path(folder).glob("voting.fit_one_vs_one-*")
     ):
         subprocess.run([sys.executable, "-m", __spec__.name], cwd=source.parents[2], check=False)
     _use_every_loop()

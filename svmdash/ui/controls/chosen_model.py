@@ -10,7 +10,7 @@ from svmdash.models.fit import fit
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.ui.controls import tuning
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +25,18 @@ class Choice:
         return tuple(sorted(self.settings.items()))
 
 
-def chosen_model(visit: Visit, scene: Scene) -> Choice:
+def chosen_model(session: Session, scene: Scene) -> Choice:
     """And its settings, in the panel."""
-    train, test = tuning.parts(visit, scene)
-    grid = tuning.grid_of(visit, train)[0]
-    settings, axis = tuning.chosen_settings(visit, grid), grid.recipe.kernel.axis
-    is_own = any(getattr(visit.settings, name) is not None for name in settings.keys() - grid.recipe.keywords)
-    scene.readouts = {"Kernel": grid.recipe.kernel.title, "C": f"{settings['C']:g}"}
+    train, test = tuning.parts(session, scene)
+    grid = tuning.grid_of(session, train)[0]
+    settings, axis = tuning.chosen_settings(session, grid), grid.spec.kernel.axis
+    is_own = any(getattr(session.settings, name) is not None for name in settings.keys() - grid.spec.keywords)
+    scene.readouts = {"Kernel": grid.spec.kernel.title, "C": f"{settings['C']:g}"}
     scene.readouts |= {axis.symbol: f"{settings[axis.keyword]:g}"} if axis else {}
     scene.readouts |= {"Chosen by": "you" if is_own else "the sweep"}
     if is_own:
-        scene.button("Use the sweep's best", lambda: visit.update(C=None, sigma=None, degree=None, k=None))
-        cell, scores = tuning.selected_cell(visit, grid), grid.means[VALIDATION]
+        scene.button("Use the sweep's best", lambda: session.update(C=None, sigma=None, degree=None, k=None))
+        cell, scores = tuning.selected_cell(session, grid), grid.means[VALIDATION]
         if not grid.tied[cell]:
             scene.notes.append(
                 "These settings come from your choice on another page. The nearest cell validates at "
@@ -45,10 +45,12 @@ def chosen_model(visit: Visit, scene: Scene) -> Choice:
     return Choice(train, test, grid, settings)
 
 
-def fitted(visit: Visit, scene: Scene, data: Dataset, choice: Choice) -> Pipeline:
+def fitted(session: Session, scene: Scene, data: Dataset, choice: Choice) -> Pipeline:
     activity = f"Fitting on {len(data):,} rows"
-    model = visit.need(
-        ("model", data.digest, choice.key), activity, lambda watch: fit(data, watch=watch, **choice.settings)
+    model = session.need(
+        ("model", data.digest, choice.key),
+        activity,
+        lambda progress: fit(data, progress=progress, **choice.settings),
     )
     scene.notes += model.notes_
     return model

@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from svmdash.data.dataset import Kind
-from svmdash.io.limits import MOST_TITLE_LINES
+from svmdash.io.limits import MAX_TITLE_LINES
 from svmdash.io.parse.splitting import WHITESPACE
 from svmdash.ui.controls.label import label_menu
 from svmdash.ui.controls.widgets import bound, menu
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
 
 _ENCODINGS = (
@@ -20,14 +20,14 @@ _ENCODINGS = (
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", WHITESPACE: "Spaces", ":": "Colon"}
 
 
-def reading_controls(visit: Visit, upload: Upload) -> None:
+def reading_controls(session: Session, upload: Upload) -> None:
     table = upload.table
 
     def current(option: str) -> Any:
         return getattr(table, option) if table is not None else upload.reading.get(option)
 
     def correct(option: str) -> Callable[[Any], None]:
-        return lambda value: visit.adopt(upload.reread(**{option: value}))
+        return lambda value: session.adopt(upload.reread(**{option: value}))
 
     def offer(label: str, option: str, names: dict[Any, str]) -> None:
         guess = {} if current(option) is None else {current(option): str(current(option))}
@@ -47,19 +47,19 @@ def reading_controls(visit: Visit, upload: Upload) -> None:
             current("skip") or 0,
             correct("skip"),
             min_value=0,
-            max_value=5 * MOST_TITLE_LINES,
+            max_value=5 * MAX_TITLE_LINES,
             width=150,
         )
         if upload.data is None:
             return
         with st.container(width=200):
-            label_menu(visit, upload, "Label to predict")
+            label_menu(session, upload, "Label to predict")
         if (threshold := upload.data.reading.threshold) is not None:
             bound(
                 st.number_input,
                 "Split at",
                 float(threshold),
-                lambda at: visit.adopt(upload.rebuilt(threshold=at)),
+                lambda at: session.adopt(upload.rebuilt(threshold=at)),
                 format="%g",
                 width=150,
             )
@@ -70,6 +70,6 @@ def reading_controls(visit: Visit, upload: Upload) -> None:
                 "Dates",
                 orders,
                 chosen,
-                lambda order: visit.adopt(upload.rebuilt(dayfirst=order == "day" if order else None)),
+                lambda order: session.adopt(upload.rebuilt(dayfirst=order == "day" if order else None)),
                 width=180,
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from svmdash.errors import InputError
 from svmdash.io.table import Table
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import read_upload, uploader
 
 
@@ -17,13 +17,13 @@ class SecondFile:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
-def second_file_uploader(visit: Visit, slot: str, label: str) -> None:
-    """What it receives goes to `visit.files[slot]`."""
+def second_file_uploader(session: Session, slot: str, label: str) -> None:
+    """What it receives goes to `session.files[slot]`."""
 
     def receive(name: str, content: bytes) -> None:
         try:
-            visit.files[slot] = SecondFile(read_upload(name, content))
+            session.files[slot] = SecondFile(read_upload(name, content))
         except InputError as error:
-            visit.notices.append(str(error))
+            session.notices.append(str(error))
 
     uploader(label, slot, receive)

@@ -3,10 +3,10 @@
 from svmdash.data.dataset import Dataset
 from svmdash.io.samples import SAMPLES, sample
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def stand_in(visit: Visit, scene: Scene, name: str, why: str) -> Dataset:
-    if visit.source != name:
+def stand_in(session: Session, scene: Scene, name: str, why: str) -> Dataset:
+    if session.source != name:
         scene.notes.append(f"The current data {why}, so this view shows the {SAMPLES[name].title} sample.")
-    return visit.cached(("sample", name, ()), lambda: sample(name))
+    return session.cached(("sample", name, ()), lambda: sample(name))

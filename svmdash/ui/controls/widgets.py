@@ -9,7 +9,7 @@ import streamlit as st
 
 from svmdash.io.parse.names import unique_names
 
-_MOST_SHOWN_COLUMNS = 60
+_MAX_SHOWN_COLUMNS = 60
 
 
 def bound(
@@ -62,7 +62,7 @@ def download(label: str, name: str, content: Callable[[], bytes] | bytes, **opti
 
 
 def show_table(frame: pd.DataFrame, rows: int = 100) -> None:
-    shown = frame.iloc[:rows, :_MOST_SHOWN_COLUMNS]
+    shown = frame.iloc[:rows, :_MAX_SHOWN_COLUMNS]
     st.dataframe(
         shown.set_axis(unique_names(map(str, shown.columns)), axis=1), hide_index=True, placeholder=""
     )

@@ -17,9 +17,9 @@ from svmdash.figures.theme import DARK
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state import address
 from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.session import Visit, current_visit
+from svmdash.ui.state.session import Session, current_session
 
-Draw = Callable[[Visit, Scene], None]
+Draw = Callable[[Session, Scene], None]
 
 _WEB = Path(__file__).with_name("web")
 _LOADER = (_WEB / "loader.js").read_text("utf-8")
@@ -42,31 +42,31 @@ def stage(name: str, draw: Draw) -> None:
 
 @st.fragment
 def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., Any]) -> None:
-    visit, key = current_visit(), f"stage-{name}"
+    session, key = current_session(), f"stage-{name}"
     batch = (st.session_state.get(key) or {}).get("batch") or {}
     complaint = ""
     if batch and batch["id"] != st.session_state.get("handled_batch"):
         st.session_state.handled_batch = batch["id"]
-        complaint = _apply(batch["events"], visit.handlers)
-        visit.moving = batch["moving"]
-    if visit.frame_is_stale or visit.notices:
+        complaint = _apply(batch["events"], session.handlers)
+        session.moving = batch["moving"]
+    if session.frame_is_stale or session.notices:
         st.rerun()
 
-    scene, progress, problem = Scene(visit), None, ""
+    scene, status, problem = Scene(session), None, ""
     try:
-        draw(visit, scene)
+        draw(session, scene)
     except Pending as pending:
-        share = pending.watch.share_done if pending.watch else None
-        progress = {"activity": pending.activity, "share": share, "stopped": pending.stopped}
-        scene.handlers |= {"stop": lambda _: visit.errands.stop(), "resume": lambda _: visit.errands.resume()}
+        share = pending.progress.share_done if pending.progress else None
+        status = {"activity": pending.activity, "share": share, "stopped": pending.stopped}
+        scene.handlers |= {"stop": lambda _: session.jobs.stop(), "resume": lambda _: session.jobs.resume()}
     except InputError as error:
         problem = str(error)
-    visit.errands.drop_unasked()
-    visit.handlers = scene.handlers
+    session.jobs.drop_unasked()
+    session.handlers = scene.handlers
 
     shown = {each: getattr(scene, each) for each in ("controls", "charts", "caption", "formulas", "notes")}
-    shown |= {"readouts": list(scene.readouts.items()), "progress": progress, "problem": problem or complaint}
-    context = {"answers": batch.get("id"), "present": visit.settings.present, "dark": DARK}
+    shown |= {"readouts": list(scene.readouts.items()), "progress": status, "problem": problem or complaint}
+    context = {"answers": batch.get("id"), "present": session.settings.present, "dark": DARK}
     data = json.dumps(shown | context | served | {"pages": "|".join(address.PAGES)}, ensure_ascii=False)
     if scene.above:
         # One block however many elements it holds, so that the stage keeps its place and is not remounted.
@@ -76,8 +76,8 @@ def _redraw(name: str, draw: Draw, served: dict[str, str], mount: Callable[..., 
     mount(key=key, data=data, on_batch_change=lambda: None)
     for element in scene.below:
         element()
-    if not visit.moving:
-        address.write(visit)
+    if not session.moving:
+        address.write(session)
 
 
 def _apply(events: list[dict[str, Any]], handlers: dict[str, Callable[[Any], None]]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmdash.figures.theme import Figure
 from svmdash.studies.plane.projection import Plane
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import read_setting, write_setting
 
 C_RANGE, SIGMA_RANGE = (0.01, 1000.0), (0.03, 30.0)
@@ -54,8 +54,8 @@ def weighted_sum(intercept: float, weights: Sequence[float] | np.ndarray, names:
 class Scene:
     """Filled in from the top, so that the controls are there even when a result is not."""
 
-    def __init__(self, visit: Visit) -> None:
-        self.visit = visit
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self.controls: list[dict[str, Any]] = []
         self.charts: list[dict[str, Any]] = []
         self.readouts: dict[str, str] = {}
@@ -71,7 +71,7 @@ class Scene:
         self, kind: str, name: str, label: str, on: Callable[[Any], None] | None, **details: Any
     ) -> None:
         self.controls.append({"kind": kind, "name": name, "label": label, **details})
-        self.handlers[name] = on or (lambda text: self.visit.update(**{name: read_setting(name, text)}))
+        self.handlers[name] = on or (lambda text: self.session.update(**{name: read_setting(name, text)}))
 
     def slider(
         self,
@@ -89,11 +89,11 @@ class Scene:
         return value
 
     def C(self, default: float = 1.0) -> float:
-        return self.slider("C", "C", C_RANGE, self.visit.settings.C or default, hint="price of a mistake")
+        return self.slider("C", "C", C_RANGE, self.session.settings.C or default, hint="price of a mistake")
 
     def sigma(self, default: float = 0.5) -> float:
         return self.slider(
-            "sigma", "σ", SIGMA_RANGE, self.visit.settings.sigma or default, hint="width of a bump"
+            "sigma", "σ", SIGMA_RANGE, self.session.settings.sigma or default, hint="width of a bump"
         )
 
     def choice(
@@ -111,13 +111,13 @@ class Scene:
         return value
 
     def chips(self, name: str, label: str, options: Mapping[str, str]) -> None:
-        value = write_setting(name, getattr(self.visit.settings, name))
+        value = write_setting(name, getattr(self.session.settings, name))
         self._control("chips", name, label, None, options=list(options.items()), value=value)
 
     def switch(
         self, name: str, label: str, value: bool | None = None, on: Callable[[str], None] | None = None
     ) -> bool:
-        value = getattr(self.visit.settings, name) if value is None else value
+        value = getattr(self.session.settings, name) if value is None else value
         self._control("switch", name, label, on, value=value)
         return value
 

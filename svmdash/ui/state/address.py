@@ -9,7 +9,7 @@ import psutil
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import ABOUT_ROWS, UPLOAD, Settings, from_query, to_query
 
 PAGES = {
@@ -30,12 +30,12 @@ QUESTIONS = {
     "data": "What is in this table?",
     "model": "Can I trust this model?",
 }
-MOST_LINK_CHARACTERS = 2000
+MAX_LINK_CHARACTERS = 2000
 _ROOM_FOR_THE_HOST = 200
 _BULKY = ("points", "first", "second")
 
 
-def read(visit: Visit) -> None:
+def read(session: Session) -> None:
     """The address is believed on arrival and after Back or Forward; otherwise it follows the settings."""
     context, query = get_script_run_ctx(), st.query_params.to_dict()
     arriving = "arrived" not in st.session_state
@@ -43,25 +43,25 @@ def read(visit: Visit) -> None:
     if not query or not (arriving or (context and context.is_history_navigation)):
         return
     values, notes = from_query(query)
-    if values.get("data") == UPLOAD and visit.settings.data == UPLOAD:
-        values = {name: getattr(visit.settings, name) for name in ABOUT_ROWS} | values
-    visit.settings = Settings(**values)
-    if visit.settings.data == UPLOAD and visit.upload is None:
+    if values.get("data") == UPLOAD and session.settings.data == UPLOAD:
+        values = {name: getattr(session.settings, name) for name in ABOUT_ROWS} | values
+    session.settings = Settings(**values)
+    if session.settings.data == UPLOAD and session.upload is None:
         notes.append("This link was made from an uploaded file, which links never hold. A sample stands in.")
-        visit.change_rows(data=None)
-    visit.notices += notes
+        session.change_rows(data=None)
+    session.notices += notes
 
 
-def query_of(visit: Visit) -> tuple[dict[str, str], bool]:
+def query_of(session: Session) -> tuple[dict[str, str], bool]:
     """And whether it is whole: past the cap, edited points and typed strings are left out."""
-    query = to_query(visit.settings)
-    if len(urlencode(query)) <= MOST_LINK_CHARACTERS - _ROOM_FOR_THE_HOST:
+    query = to_query(session.settings)
+    if len(urlencode(query)) <= MAX_LINK_CHARACTERS - _ROOM_FOR_THE_HOST:
         return query, True
     return {name: text for name, text in query.items() if name not in _BULKY}, False
 
 
-def write(visit: Visit) -> None:
-    if (query := query_of(visit)[0]) != st.query_params.to_dict():
+def write(session: Session) -> None:
+    if (query := query_of(session)[0]) != st.query_params.to_dict():
         st.query_params.from_dict(query)
 
 

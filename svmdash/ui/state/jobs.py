@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from svmdash.runtime.progress import Stopped, Watch
+from svmdash.runtime.progress import Progress, Stopped
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 
@@ -16,22 +16,22 @@ _PATIENCE = 0.15
 class Pending(Exception):
     """A result is not there yet."""
 
-    def __init__(self, activity: str, watch: Watch | None = None, stopped: bool = False) -> None:
-        self.activity, self.watch, self.stopped = activity, watch, stopped
+    def __init__(self, activity: str, progress: Progress | None = None, stopped: bool = False) -> None:
+        self.activity, self.progress, self.stopped = activity, progress, stopped
 
 
 class Job:
-    def __init__(self, key: Key, work: Callable[[Watch], Any] | None) -> None:
-        self.key, self.watch = key, Watch()
+    def __init__(self, key: Key, work: Callable[[Progress], Any] | None) -> None:
+        self.key, self.progress = key, Progress()
         self.outcome: Future[Any] = Future()
         self.wanted_by = 0
         if work is not None:
             threading.Thread(target=self._run, args=(work,), name="svmdash-job", daemon=True).start()
 
-    def _run(self, work: Callable[[Watch], Any]) -> None:
+    def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            result = work(self.watch)
-            self.watch.check()
+            result = work(self.progress)
+            self.progress.check()
             cache.keep(self.key, result)
             self.outcome.set_result(result)
         except Stopped:
@@ -44,7 +44,7 @@ _lock = threading.Lock()
 _wanted: dict[Key, Job] = {}
 
 
-def _join(key: Key, work: Callable[[Watch], Any]) -> Job:
+def _join(key: Key, work: Callable[[Progress], Any]) -> Job:
     with _lock:
         if key not in _wanted:
             known = cache.recall(key)
@@ -60,10 +60,10 @@ def _leave(job: Job) -> None:
         job.wanted_by -= 1
         if not job.wanted_by:
             del _wanted[job.key]
-            job.watch.stop()
+            job.progress.stop()
 
 
-class Errands:
+class Jobs:
     """One visitor's jobs: those that the latest drawing of the page asked for."""
 
     def __init__(self) -> None:
@@ -71,13 +71,13 @@ class Errands:
         self._asked: set[Hashable] = set()
         self._stopped: set[Hashable] = set()
 
-    def result(self, key: Key, activity: str, work: Callable[[Watch], Any]) -> Any:
+    def result(self, key: Key, activity: str, work: Callable[[Progress], Any]) -> Any:
         self._asked.add(key)
         if key in self._stopped:
             raise Pending(activity, stopped=True)
         job = self._jobs.get(key) or self._jobs.setdefault(key, _join(key, work))
         if not wait([job.outcome], _PATIENCE).done:
-            raise Pending(job.watch.activity or activity, job.watch)
+            raise Pending(job.progress.activity or activity, job.progress)
         return job.outcome.result()
 
     def drop_unasked(self) -> None:

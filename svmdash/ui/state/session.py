@@ -23,12 +23,12 @@ from svmdash.data.shapes import SHAPES
 from svmdash.errors import InputError
 from svmdash.io.samples import sample
 from svmdash.runtime import memory
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 from svmdash.studies.plane.projection import REST, Edit, Plane, plane_of
 from svmdash.ui.app.startup import release_free_memory, solver_ready
 from svmdash.ui.state import cache, uploads
 from svmdash.ui.state.cache import Key
-from svmdash.ui.state.jobs import Errands, Pending
+from svmdash.ui.state.jobs import Jobs, Pending
 from svmdash.ui.state.settings import ABOUT_ROWS, UPLOAD, Settings
 from svmdash.ui.state.uploads import Upload
 
@@ -49,16 +49,16 @@ _TUNED = (
     "sigma_range",
     "shuffled",
 )
-_MOST_KEPT_FOR_THE_ABSENT = 200 * memory.MB
-_visits: WeakSet["Visit"] = WeakSet()
+_MAX_KEPT_FOR_THE_ABSENT = 200 * memory.MB
+_sessions: WeakSet["Session"] = WeakSet()
 
 
-class Visit:
+class Session:
     def __init__(self) -> None:
         self.id = uuid.uuid4().hex
         self.settings = Settings()
         self.default_sample = "moons"
-        self.errands = Errands()
+        self.jobs = Jobs()
         self.notices: list[str] = []
         self.history: list[tuple[Edit, ...]] = []
         """The hand-edited points before each edit, for undo."""
@@ -83,7 +83,7 @@ class Visit:
         """Widgets' callbacks hold on to an upload for as long as their session lives."""
         self._farewell: threading.Timer | None = None
         self._left_at = 0.0
-        _visits.add(self)
+        _sessions.add(self)
         if uploads.at_start:
             self.adopt(uploads.at_start)
 
@@ -103,16 +103,16 @@ class Visit:
         self.files = {}
 
     def receive(self, name: str, content: bytes) -> None:
-        others = [visit for visit in list(_visits) if visit is not self]
+        others = [session for session in list(_sessions) if session is not self]
         # Those who have dropped off keep their uploads only while there is room to spare.
-        spare = min(memory.budget() // 20, _MOST_KEPT_FOR_THE_ABSENT) - uploads.KEPT_AFTER_READING * len(
+        spare = min(memory.budget() // 20, _MAX_KEPT_FOR_THE_ABSENT) - uploads.KEPT_AFTER_READING * len(
             content
         )
-        for visit in sorted((each for each in others if each._farewell), key=lambda each: -each._left_at):
-            if (spare := spare - visit.held_bytes) < 0:
-                visit._discard()
+        for session in sorted((each for each in others if each._farewell), key=lambda each: -each._left_at):
+            if (spare := spare - session.held_bytes) < 0:
+                session._discard()
         try:
-            uploads.check_room(len(content), sum(visit.held_bytes for visit in others))
+            uploads.check_room(len(content), sum(session.held_bytes for session in others))
         except InputError as error:
             self.notices.append(str(error))
         else:
@@ -146,7 +146,7 @@ class Visit:
             self._farewell = None
 
     def leave(self) -> None:
-        self.errands.drop_all()
+        self.jobs.drop_all()
         cache.forget(self.id)
         self._left_at = time.monotonic()
         release_free_memory()
@@ -159,7 +159,7 @@ class Visit:
         self.arrive()
         self.upload = self.draft = None
         self.scratch, self.files, self.handlers = {}, {}, {}
-        _visits.discard(self)
+        _sessions.discard(self)
         self.close_session()
         gc.collect()
 
@@ -173,11 +173,11 @@ class Visit:
         return result
 
     def need(
-        self, what: Hashable, activity: str, work: Callable[[Watch], Result], private: bool = False
+        self, what: Hashable, activity: str, work: Callable[[Progress], Result], private: bool = False
     ) -> Result:
         """The result, or else `Pending` while a job works on it."""
         self.need_solver()
-        return self.errands.result(self._key(what, private), activity, work)
+        return self.jobs.result(self._key(what, private), activity, work)
 
     def need_solver(self) -> None:
         if not solver_ready.wait(0.15):
@@ -224,23 +224,23 @@ class Visit:
         return self.plane.pair(*self.two_classes)
 
 
-def _disconnect(connection: tuple[Visit, str]) -> None:
-    visit, session_id = connection
+def _disconnect(connection: tuple[Session, str]) -> None:
+    session, session_id = connection
     with suppress(RuntimeError):  # There is no loop when the cache is cleared from a script.
         close = runtime.get_instance().close_session
-        visit.close_session = partial(asyncio.get_running_loop().call_soon_threadsafe, close, session_id)
-    visit.leave()
+        session.close_session = partial(asyncio.get_running_loop().call_soon_threadsafe, close, session_id)
+    session.leave()
 
 
 @st.cache_resource(scope="session", on_release=_disconnect, show_spinner=False)
-def _connection() -> tuple[Visit, str]:
+def _connection() -> tuple[Session, str]:
     """Streamlit releases this when the tab closes, long before it drops the session's state."""
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit()
-    st.session_state.visit.arrive()
+        st.session_state.session = Session()
+    st.session_state.session.arrive()
     context = get_script_run_ctx()
-    return st.session_state.visit, context.session_id if context else ""
+    return st.session_state.session, context.session_id if context else ""
 
 
-def current_visit() -> Visit:
+def current_session() -> Session:
     return _connection()[0]

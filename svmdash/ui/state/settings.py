@@ -7,16 +7,16 @@ from typing import Any
 
 from svmdash.data.preprocessing import SCALINGS
 from svmdash.errors import InputError
-from svmdash.io.limits import MOST_CLASSES, MOST_COLUMNS
+from svmdash.io.limits import MAX_CLASSES, MAX_COLUMNS
 from svmdash.io.samples import SAMPLES
 from svmdash.studies.kernels.feature_maps import TERMS
-from svmdash.studies.plane.projection import MOST_DRAWN_ROWS, Edit
+from svmdash.studies.plane.projection import MAX_DRAWN_ROWS, Edit
 from svmdash.svm.kernels import KERNELS
 from svmdash.tuning.metrics import METRICS
 from svmdash.tuning.spec import LARGEST_SETTING, SMALLEST_SETTING
 
 UPLOAD = "upload"
-MOST_LANDMARKS, MOST_EDITS = 8, 500
+MAX_LANDMARKS, MAX_EDITS = 8, 500
 Place = tuple[float, float]
 
 
@@ -77,7 +77,7 @@ _SWITCH = Codec("0 or 1", lambda text: _require(text == "1", text in ("0", "1"))
 _TEXT = Codec("at most 1,000 characters", lambda text: _require(text, len(text) <= 1000))
 _COORDINATE = _number(-1e4, 1e4)
 _PLACE = _record(_COORDINATE, _COORDINATE)
-_CLASS = _whole(-1, MOST_CLASSES - 1)
+_CLASS = _whole(-1, MAX_CLASSES - 1)
 _EDIT = _record(_whole(0, 10**6), _COORDINATE, _COORDINATE, _CLASS, make=Edit)
 
 
@@ -90,7 +90,7 @@ def _setting(codec: Codec, default: Any = None, about_rows: bool = False) -> Any
 class Settings:
     view: str | None = _setting(_TEXT)
     data: str | None = _setting(_one_of([*SAMPLES, UPLOAD]))
-    rows: int | None = _setting(_whole(20, MOST_DRAWN_ROWS))
+    rows: int | None = _setting(_whole(20, MAX_DRAWN_ROWS))
     noise: float | None = _setting(_number(0, 1.5))
     seed: int = _setting(_whole(0, 10**9), 0)
 
@@ -109,17 +109,17 @@ class Settings:
     sigma_range: Place | None = _setting(_RANGE)
     shuffled: bool = _setting(_SWITCH, False)
 
-    x: int | None = _setting(_whole(0, MOST_COLUMNS), about_rows=True)
-    y: int | None = _setting(_whole(0, MOST_COLUMNS), about_rows=True)
+    x: int | None = _setting(_whole(0, MAX_COLUMNS), about_rows=True)
+    y: int | None = _setting(_whole(0, MAX_COLUMNS), about_rows=True)
     classes: tuple[int, int] | None = _setting(_record(_CLASS, _CLASS), about_rows=True)
-    column: int | None = _setting(_whole(0, MOST_COLUMNS), about_rows=True)
-    text: int | None = _setting(_whole(0, MOST_COLUMNS), about_rows=True)
-    points: tuple[Edit, ...] = _setting(_several(_EDIT, 0, MOST_EDITS), (), about_rows=True)
+    column: int | None = _setting(_whole(0, MAX_COLUMNS), about_rows=True)
+    text: int | None = _setting(_whole(0, MAX_COLUMNS), about_rows=True)
+    points: tuple[Edit, ...] = _setting(_several(_EDIT, 0, MAX_EDITS), (), about_rows=True)
     line: tuple[Place, ...] | None = _setting(_several(_PLACE, 2, 2), about_rows=True)
     far: Place | None = _setting(_PLACE, about_rows=True)
-    landmarks: tuple[Place, ...] | None = _setting(_several(_PLACE, 1, MOST_LANDMARKS), about_rows=True)
+    landmarks: tuple[Place, ...] | None = _setting(_several(_PLACE, 1, MAX_LANDMARKS), about_rows=True)
     theta: tuple[float, ...] | None = _setting(
-        _several(_number(-1e6, 1e6), 2, MOST_LANDMARKS + 1), about_rows=True
+        _several(_number(-1e6, 1e6), 2, MAX_LANDMARKS + 1), about_rows=True
     )
     probe: Place | None = _setting(_PLACE, about_rows=True)
     row: int | None = _setting(_whole(1, 10**6), about_rows=True)
@@ -135,7 +135,7 @@ class Settings:
     reveal: bool = _setting(_SWITCH, False)
     lift: float = _setting(_number(0, 1), 1.0)
     terms: tuple[str, ...] = _setting(_several(_one_of(TERMS), 1, len(TERMS)), ("x1", "x2"))
-    count: int = _setting(_whole(1, MOST_DRAWN_ROWS), 3)
+    count: int = _setting(_whole(1, MAX_DRAWN_ROWS), 3)
     bins: str = _setting(_one_of(["intersection", "chi2"]), "intersection")
 
     present: bool = _setting(_SWITCH, False)

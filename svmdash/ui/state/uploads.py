@@ -16,7 +16,7 @@ from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
-from svmdash.runtime.progress import Watch
+from svmdash.runtime.progress import Progress
 
 _PEAK_WHILE_READING = 8
 KEPT_AFTER_READING = 4
@@ -71,7 +71,7 @@ def check_room(size: int, held: int = 0) -> None:
 
 def read_upload(name: str, content: bytes, **reading: Any) -> Table:
     check_room(len(content))
-    with memory.reserved(_PEAK_WHILE_READING * len(content), Watch()):
+    with memory.reserved(_PEAK_WHILE_READING * len(content), Progress()):
         return read_table(content, name=name, **reading)
 
 

@@ -6,36 +6,36 @@ import numpy as np
 
 from svmdash.figures import cost as figures
 from svmdash.figures.margin import margin_figure
-from svmdash.studies.cost import bowl_around, fit_logistic, network_restarts, with_copies
+from svmdash.studies.cost import fit_logistic, network_restarts, objective_surface, with_copies
 from svmdash.studies.plane.linear import Line, fit_line, fit_lines
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.scene import C_RANGE, Gesture, Scene, bold, marks_at, number
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import read_setting
 
 
-def _C_and_lambda(visit: Visit, scene: Scene) -> float:
+def _C_and_lambda(session: Session, scene: Scene) -> float:
     def set_lambda(text: str) -> None:
-        visit.update(C=float(f"{1 / read_setting('C', text):.4g}"))
+        session.update(C=float(f"{1 / read_setting('C', text):.4g}"))
 
     C = scene.C()
     scene.slider("lambda", "λ", (1 / C_RANGE[1], 1 / C_RANGE[0]), 1 / C, hint="= 1/C", on=set_lambda)
     return C
 
 
-def _fit(visit: Visit, scene: Scene, C: float) -> tuple[Plane, Line]:
-    plane = visit.pair
+def _fit(session: Session, scene: Scene, C: float) -> tuple[Plane, Line]:
+    plane = session.pair
     scene.plane_note(plane)
-    visit.need_solver()
+    session.need_solver()
     return plane, fit_line(plane.points, plane.signs, C)
 
 
-def curves(visit: Visit, scene: Scene) -> None:
-    C = _C_and_lambda(visit, scene)
+def curves(session: Session, scene: Scene) -> None:
+    C = _C_and_lambda(session, scene)
     scorer = scene.choice(
-        "scorer", "Rows sit on the curves of", {"svm": "SVM", "logistic": "Logistic"}, visit.settings.scorer
+        "scorer", "Rows sit on the curves of", {"svm": "SVM", "logistic": "Logistic"}, session.settings.scorer
     )
-    plane, svm = _fit(visit, scene, C)
+    plane, svm = _fit(session, scene, C)
     if scorer == "svm":
         z, costs, picture = svm.z, svm.slack, svm
     else:
@@ -62,11 +62,11 @@ def curves(visit: Visit, scene: Scene) -> None:
     ) + " Point at a row to find it in both charts."
 
 
-def objectives(visit: Visit, scene: Scene) -> None:
-    C = _C_and_lambda(visit, scene)
-    plane, svm = _fit(visit, scene, C)
+def objectives(session: Session, scene: Scene) -> None:
+    C = _C_and_lambda(session, scene)
+    plane, svm = _fit(session, scene, C)
     logistic, m = fit_logistic(plane.points, plane.signs, C), len(plane)
-    path = visit.cached(
+    path = session.cached(
         ("path", plane.digest), lambda: fit_lines(plane.points, plane.signs, np.geomspace(*C_RANGE, 31))
     )
     scene.chart(
@@ -94,17 +94,19 @@ def objectives(visit: Visit, scene: Scene) -> None:
     )
 
 
-def against_logistic(visit: Visit, scene: Scene) -> None:
+def against_logistic(session: Session, scene: Scene) -> None:
     C = scene.C()
     copies = int(
-        scene.slider("copies", "Copies", (0, 200), visit.settings.copies, 1, "of the ringed row", whole=True)
+        scene.slider(
+            "copies", "Copies", (0, 200), session.settings.copies, 1, "of the ringed row", whole=True
+        )
     )
-    plane, svm = _fit(visit, scene, C)
-    place = visit.settings.far or _well_past_the_margin(plane)
+    plane, svm = _fit(session, scene, C)
+    place = session.settings.far or _well_past_the_margin(plane)
 
     def move(gesture: Gesture) -> None:
         if gesture.kind != "delete":
-            visit.update(far=plane.scaled(gesture.x, gesture.y))
+            session.update(far=plane.scaled(gesture.x, gesture.y))
 
     crowded, spot = with_copies(plane, place, copies), np.array(place)
     logistic = fit_logistic(plane.points, plane.signs, C)
@@ -117,13 +119,13 @@ def against_logistic(visit: Visit, scene: Scene) -> None:
     }
     about = "The boundary with and without the ringed row."
     scene.chart("svm", figures.class_figure(plane, svm, svm_after, spot), about, "SVM: a class", **options)
-    figure = figures.chance_figure(plane, logistic, logistic_after, spot)
+    figure = figures.probability_figure(plane, logistic, logistic_after, spot)
     scene.chart("logistic", figure, about, "Logistic regression: a probability", **options)
     moved = [
         np.linalg.norm([*(after.theta - before.theta), after.intercept - before.intercept])
         for before, after in ((svm, svm_after), (logistic, logistic_after))
     ]
-    z, chance = float(svm_after.scores(spot)), float(logistic_after.chance(spot))
+    z, chance = float(svm_after.scores(spot)), float(logistic_after.predict_proba(spot))
     scene.readouts = {"SVM's θ moved": f"{moved[0]:.2f}", "Logistic θ moved": f"{moved[1]:.2f}"}
     effect = (
         "Past the margin it costs the SVM nothing, however many copies there are; it still tugs at logistic "
@@ -146,21 +148,23 @@ def _well_past_the_margin(plane: Plane) -> tuple[float, float]:
     return plane.scaled(*plane.in_units(place))
 
 
-def convexity(visit: Visit, scene: Scene) -> None:
+def convexity(session: Session, scene: Scene) -> None:
     C = scene.C()
-    step = int(scene.slider("step", "Step", (0, 219), visit.settings.step, 1, "of the descents", whole=True))
+    step = int(
+        scene.slider("step", "Step", (0, 219), session.settings.step, 1, "of the descents", whole=True)
+    )
     solid = scene.switch("solid", "Show the surface in 3-D")
-    plane, svm = _fit(visit, scene, C)
-    bowl = visit.cached(("bowl", plane.digest, C), lambda: bowl_around(svm))
+    plane, svm = _fit(session, scene, C)
+    surface = session.cached(("bowl", plane.digest, C), lambda: objective_surface(svm))
     about = "The SVM's objective over θ₁ and θ₂, with descents from five starts."
-    scene.chart("bowl", figures.bowl_figure(bowl, step, solid), about, "SVM: five starts, one bowl", 6)
+    scene.chart("bowl", figures.surface_figure(surface, step, solid), about, "SVM: five starts, one bowl", 6)
     few = plane.at_most(300)
-    restarts = visit.need(
-        ("restarts", few.digest), "Training small networks", lambda watch: network_restarts(few, watch)
+    restarts = session.need(
+        ("restarts", few.digest), "Training small networks", lambda progress: network_restarts(few, progress)
     )
     about = "The boundaries that one small neural network reaches from six starts."
     scene.chart("restarts", figures.restarts_figure(few, restarts), about, "Neural network: six starts", 6)
-    ends, losses = bowl.descents[:, step, 2], [restart.loss for restart in restarts]
+    ends, losses = surface.descents[:, step, 2], [restart.loss for restart in restarts]
     spreads = [f"{100 * np.ptp(values) / np.min(values):.1f}%" for values in (ends, losses)]
     scene.readouts = {
         "SVM's minimum": number(svm.objective),

@@ -10,12 +10,12 @@ from svmdash.ui.app.tour import go_to
 from svmdash.ui.controls.widgets import say
 from svmdash.ui.stage.scene import Scene, bold
 from svmdash.ui.state.address import PAGES, QUESTIONS
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def playground(visit: Visit, scene: Scene) -> None:
-    C, sigma, plane = scene.C(), scene.sigma(), visit.plane
-    visit.need_solver()
+def playground(session: Session, scene: Scene) -> None:
+    C, sigma, plane = scene.C(), scene.sigma(), session.plane
+    session.need_solver()
     fit = PlaneFits(plane, GAUSSIAN, sigma).fit(C)
     errors, support = int((fit.predicted != plane.codes).sum()), int((fit.alpha > 0).sum())
     scene.chart(
@@ -31,7 +31,7 @@ def playground(visit: Visit, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def welcome(visit: Visit) -> None:
+def welcome(session: Session) -> None:
     say(
         "An SVM splits classes with the widest margin that it can afford. See how by moving things, "
         "then tune one on your own table.",
@@ -39,7 +39,11 @@ def welcome(visit: Visit) -> None:
     )
     with st.container(horizontal=True):
         st.button(
-            "Learn: take the tour", type="primary", icon=":material/school:", on_click=go_to, args=(visit, 1)
+            "Learn: take the tour",
+            type="primary",
+            icon=":material/school:",
+            on_click=go_to,
+            args=(session, 1),
         )
         if st.button("Bring your data", icon=":material/upload_file:"):
             st.switch_page(script_of("data"))

@@ -11,40 +11,40 @@ from svmdash.studies.plane.projection import Plane
 from svmdash.ui.controls.editing import edit, editing_controls
 from svmdash.ui.controls.widgets import download
 from svmdash.ui.stage.scene import Gesture, Scene, bold, marks_at, number
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 _SMALL_C = 0.1
 
 
-def _ghost(visit: Visit, plane: Plane, fit: Line) -> Line:
+def _ghost(session: Session, plane: Plane, fit: Line) -> Line:
     """The boundary as it stood before the latest gesture began."""
-    key, state = ("ghost", visit.two_classes), (plane.digest, fit.C)
-    resting_state, resting, ghost = visit.scratch.get(key, (state, fit, fit))
+    key, state = ("ghost", session.two_classes), (plane.digest, fit.C)
+    resting_state, resting, ghost = session.scratch.get(key, (state, fit, fit))
     ghost = ghost if state == resting_state else resting
-    visit.scratch[key] = (resting_state, resting, ghost) if visit.moving else (state, fit, ghost)
+    session.scratch[key] = (resting_state, resting, ghost) if session.moving else (state, fit, ghost)
     return ghost
 
 
-def _editable(visit: Visit, plane: Plane) -> dict:
+def _editable(session: Session, plane: Plane) -> dict:
     return {
-        "on": partial(edit, visit),
+        "on": partial(edit, session),
         "marks": marks_at(plane.in_units(plane.points), plane.rows),
         "drag": True,
     }
 
 
-def geometry(visit: Visit, scene: Scene) -> None:
+def geometry(session: Session, scene: Scene) -> None:
     C = scene.C(3)
-    editing_controls(visit, scene)
-    plane, whole = visit.pair, visit.plane
+    editing_controls(session, scene)
+    plane, whole = session.pair, session.plane
     scene.below.append(
         lambda: download("Download these points", "points.csv", lambda: dataset_csv(whole.dataset()))
     )
-    visit.need_solver()
+    session.need_solver()
     fit = fit_line(plane.points, plane.signs, C)
     about = "The rows with the SVM's boundary, margins, support vectors and slack."
     scene.chart(
-        "margin", margin_figure(plane, fit, _ghost(visit, plane, fit)), about, **_editable(visit, plane)
+        "margin", margin_figure(plane, fit, _ghost(session, plane, fit)), about, **_editable(session, plane)
     )
     support = int(np.count_nonzero(fit.alpha))
     scene.readouts = {
@@ -67,11 +67,11 @@ def geometry(visit: Visit, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def outlier(visit: Visit, scene: Scene) -> None:
+def outlier(session: Session, scene: Scene) -> None:
     C = scene.C(100)
-    editing_controls(visit, scene)
-    plane = visit.pair
-    visit.need_solver()
+    editing_controls(session, scene)
+    plane = session.pair
+    session.need_solver()
     gentle = fit_line(plane.points, plane.signs, _SMALL_C)
     stray = most_influential(gentle)
     others, turns = np.arange(len(plane)) != stray, []
@@ -79,7 +79,7 @@ def outlier(visit: Visit, scene: Scene) -> None:
         without = fit_line(plane.points[others], plane.signs[others], fit.C)
         figure = margin_figure(plane, fit, without, geometry=False, ghost_name="without it", ringed=stray)
         about = "The boundary with and without the most awkward row."
-        scene.chart(name, figure, about, f"C = {fit.C:g}", 6, **_editable(visit, plane))
+        scene.chart(name, figure, about, f"C = {fit.C:g}", 6, **_editable(session, plane))
         turns.append(f"{turn_between(fit, without):.0f}°")
     scene.readouts = {
         f"Swing at C = {_SMALL_C}": turns[0],
@@ -93,26 +93,26 @@ def outlier(visit: Visit, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def beat_the_solver(visit: Visit, scene: Scene) -> None:
-    C, reveal, plane = scene.C(), scene.switch("reveal", "Show the solver's line"), visit.pair
+def beat_the_solver(session: Session, scene: Scene) -> None:
+    C, reveal, plane = scene.C(), scene.switch("reveal", "Show the solver's line"), session.pair
     middle, size = plane.frame.mean(axis=0), np.ptp(plane.frame, axis=0)
     start = middle + size * np.array([[-0.32, 0.1], [0.32, -0.12]])
-    ends = np.array(visit.settings.line or start.round(3))
-    visit.need_solver()
+    ends = np.array(session.settings.line or start.round(3))
+    session.need_solver()
     best, hand = fit_line(plane.points, plane.signs, C), hand_line(plane.points, plane.signs, C, ends)
 
     def move(gesture: Gesture) -> None:
         if gesture.kind == "drag":
-            places = list(visit.settings.line or map(tuple, ends.tolist()))
+            places = list(session.settings.line or map(tuple, ends.tolist()))
             places[bool(gesture.mark)] = plane.scaled(gesture.x, gesture.y)
-            visit.update(line=tuple(places))
+            session.update(line=tuple(places))
 
     def copy_solver() -> None:
         far = level_ends(plane, best.theta, best.intercept)
         near = far.mean(axis=0) + np.outer([1, -1], far[0] - far[1]) * 0.04 * size.min() / size.max()
-        visit.update(line=tuple(map(tuple, near.round(6).tolist())))
+        session.update(line=tuple(map(tuple, near.round(6).tolist())))
 
-    scene.button("Start again", lambda: visit.update(line=None), visit.settings.line is not None)
+    scene.button("Start again", lambda: session.update(line=None), session.settings.line is not None)
     scene.button("Give up", copy_solver)
     figure, about = (
         hand_figure(plane, hand, ends, best if reveal else None),

@@ -12,12 +12,12 @@ from svmdash.figures.theme import axis, log_axis
 from svmdash.studies.bias_variance.curves import learning_curve
 from svmdash.ui.controls.cells import cell_sliders
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def curves(visit: Visit, scene: Scene) -> None:
-    train, grid, key, (row, column) = cell_sliders(visit, scene)
-    own = grid.recipe.kernel.axis
+def curves(session: Session, scene: Scene) -> None:
+    train, grid, key, (row, column) = cell_sliders(session, scene)
+    own = grid.spec.kernel.axis
     along_C = score_figure(
         grid.Cs,
         log_axis("C", grid.Cs),
@@ -40,7 +40,7 @@ def curves(visit: Visit, scene: Scene) -> None:
     training, validation = grid.means[:, row, column]
     scene.readouts = {"Validation": f"{validation:.3f}", "Training": f"{training:.3f}"}
     work = partial(learning_curve, train, grid, (row, column))
-    curve = visit.need((key, row, column, "learning"), "Fitting on fewer rows", work)
+    curve = session.need((key, row, column, "learning"), "Fitting on fewer rows", work)
     scores = curve.scores(grid.metric)
     figure = score_figure(
         curve.rows, axis("training rows"), np.nanmean(scores, -1), np.nanstd(scores, -1, ddof=1), grid.metric

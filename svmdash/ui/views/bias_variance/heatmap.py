@@ -18,9 +18,9 @@ from svmdash.ui.controls.grid_settings import grid_settings
 from svmdash.ui.controls.widgets import download
 from svmdash.ui.stage.scene import Scene, bold, encoded
 from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
-_MOST_PICTURE_ROWS = 800
+_MAX_PICTURE_ROWS = 800
 
 
 def _title(grid: Grid, part: int) -> str:
@@ -33,12 +33,12 @@ def _unchosen(scene: Scene, grid: Grid) -> None:
         scene.chart(name, heatmap_figure(grid, part, choose=False), f"{title} for each cell.", title, 6)
 
 
-def _grid_so_far(visit: Visit, scene: Scene, train: Dataset) -> tuple[Grid, tuple, Cell]:
+def _grid_so_far(session: Session, scene: Scene, train: Dataset) -> tuple[Grid, tuple, Cell]:
     try:
-        grid, key = tuning.grid_of(visit, train)
+        grid, key = tuning.grid_of(session, train)
     except Pending as pending:
-        if pending.watch and pending.watch.peek:
-            _unchosen(scene, pending.watch.peek().with_metric(tuning.metric_of(visit, train)))
+        if pending.progress and pending.progress.peek:
+            _unchosen(scene, pending.progress.peek().with_metric(tuning.metric_of(session, train)))
         raise
     scene.below.append(lambda: download("Download the grid", "grid.csv", lambda: csv_bytes(grid.table())))
     scene.notes += grid.notes
@@ -49,22 +49,22 @@ def _grid_so_far(visit: Visit, scene: Scene, train: Dataset) -> tuple[Grid, tupl
         raise
 
 
-def _range_buttons(visit: Visit, scene: Scene, grid: Grid, cell: Cell) -> None:
-    has_sigma, best = grid.recipe.kernel.axis is SIGMA, grid.best_cell
+def _range_buttons(session: Session, scene: Scene, grid: Grid, cell: Cell) -> None:
+    has_sigma, best = grid.spec.kernel.axis is SIGMA, grid.best_cell
 
     def zoom() -> None:
-        now = tuning.selected_cell(visit, grid)
-        tuning.select(visit, grid, now)
-        visit.update(
+        now = tuning.selected_cell(session, grid)
+        tuning.select(session, grid, now)
+        session.update(
             C_range=zoomed(grid.Cs, now[0]), sigma_range=zoomed(grid.values, now[1]) if has_sigma else None
         )
 
     def extend() -> None:
         sigma_range = extended(grid.values, best[1], 5) if has_sigma else None
-        visit.update(C_range=extended(grid.Cs, best[0], 30), sigma_range=sigma_range)
+        session.update(C_range=extended(grid.Cs, best[0], 30), sigma_range=sigma_range)
 
     scene.button(
-        "Select the best", lambda: visit.update(C=None, sigma=None, degree=None, k=None), cell != best
+        "Select the best", lambda: session.update(C=None, sigma=None, degree=None, k=None), cell != best
     )
     scene.button("Zoom in", zoom)
     if edges := edges_of_best(grid):
@@ -72,18 +72,18 @@ def _range_buttons(visit: Visit, scene: Scene, grid: Grid, cell: Cell) -> None:
         scene.notes.insert(
             0, f"The best cell lies on an edge, at {' and '.join(edges)}: extend the grid to look beyond it."
         )
-    if visit.settings.C_range or visit.settings.sigma_range:
-        scene.button("Default ranges", lambda: visit.update(C_range=None, sigma_range=None))
+    if session.settings.C_range or session.settings.sigma_range:
+        scene.button("Default ranges", lambda: session.update(C_range=None, sigma_range=None))
 
 
-def heatmap(visit: Visit, scene: Scene) -> None:
-    tuning.kernel_controls(visit, scene)
-    scene.below.append(lambda: grid_settings(visit))
-    train, test = tuning.parts(visit, scene)
-    grid, key, best = _grid_so_far(visit, scene, train)
-    cell = tuning.selected_cell(visit, grid)
-    _range_buttons(visit, scene, grid, cell)
-    figures = visit.cached(
+def heatmap(session: Session, scene: Scene) -> None:
+    tuning.kernel_controls(session, scene)
+    scene.below.append(lambda: grid_settings(session))
+    train, test = tuning.parts(session, scene)
+    grid, key, best = _grid_so_far(session, scene, train)
+    cell = tuning.selected_cell(session, grid)
+    _range_buttons(session, scene, grid, cell)
+    figures = session.cached(
         (key, grid.metric, "figures"),
         lambda: [
             encoded(each)
@@ -94,10 +94,10 @@ def heatmap(visit: Visit, scene: Scene) -> None:
             )
         ],
     )
-    title, options = _title(grid, VALIDATION), pickable(visit, grid, cell)
+    title, options = _title(grid, VALIDATION), pickable(session, grid, cell)
     scene.chart("validation", figures[VALIDATION], f"{title} for each cell.", title, 6, **options)
-    plane = visit.plane.at_most(_MOST_PICTURE_ROWS)
-    if grid.recipe.text is None and not visit.settings.shuffled:
+    plane = session.plane.at_most(_MAX_PICTURE_ROWS)
+    if grid.spec.text is None and not session.settings.shuffled:
         picture = boundary_figure(*cell_picture(plane, grid, cell), shrink=0.85)
     else:
         picture = plane_figure(plane, row_traces(plane, shrink=0.85))

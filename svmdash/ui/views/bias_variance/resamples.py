@@ -15,30 +15,30 @@ from svmdash.studies.bias_variance import resamples as resampling
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.ui.controls.cells import cell_sliders, pickable
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def _noise_floor(visit: Visit, grid: Grid) -> float | None:
-    settings = visit.settings
-    if visit.source not in SHAPES or settings.points or settings.shuffled:
+def _noise_floor(session: Session, grid: Grid) -> float | None:
+    settings = session.settings
+    if session.source not in SHAPES or settings.points or settings.shuffled:
         return None
-    shape = SHAPES[visit.source]
-    known = (shape.noise if settings.noise is None else settings.noise, bool(grid.recipe.class_weight))
-    return visit.cached(("floor", visit.source, known), lambda: shape.noise_floor(*known))
+    shape = SHAPES[session.source]
+    known = (shape.noise if settings.noise is None else settings.noise, bool(grid.spec.class_weight))
+    return session.cached(("floor", session.source, known), lambda: shape.noise_floor(*known))
 
 
-def resamples(visit: Visit, scene: Scene) -> None:
-    train, grid, key, cell = cell_sliders(visit, scene)
-    plane, at = visit.plane.at_most(500), (grid.Cs[[cell[0]]], grid.values[[cell[1]]])
-    drawable = grid.recipe.text is None and not visit.settings.shuffled
+def resamples(session: Session, scene: Scene) -> None:
+    train, grid, key, cell = cell_sliders(session, scene)
+    plane, at = session.plane.at_most(500), (grid.Cs[[cell[0]]], grid.values[[cell[1]]])
+    drawable = grid.spec.text is None and not session.settings.shuffled
 
-    def refit(watch: Any) -> tuple[resampling.Parts, Any]:
-        [parts] = resampling.decompose_cells(train, grid, *at, watch.step(0, 2))
+    def refit(progress: Any) -> tuple[resampling.BiasVariance, Any]:
+        [parts] = resampling.decompose_cells(train, grid, *at, progress.step(0, 2))
         return parts, resampling.resampled_boundaries(
-            plane, grid, cell, watch.step(1, 2)
+            plane, grid, cell, progress.step(1, 2)
         ) if drawable else None
 
-    parts, drawn = visit.need(
+    parts, drawn = session.need(
         (key, cell, plane.digest, "resamples"), f"Refitting on {resampling.RESAMPLES} resamples", refit
     )
     about = (
@@ -54,9 +54,9 @@ def resamples(visit: Visit, scene: Scene) -> None:
         "Validation scores.",
         "Pick a cell",
         5,
-        **pickable(visit, grid, cell),
+        **pickable(session, grid, cell),
     )
-    floor = _noise_floor(visit, grid)
+    floor = _noise_floor(session, grid)
     scene.readouts = {
         "Error": f"{parts.error:.3f}",
         "Bias": f"{parts.bias:.3f}",
@@ -72,17 +72,17 @@ def resamples(visit: Visit, scene: Scene) -> None:
         "Bias is the share of rows whose commonest prediction is wrong, noise included; variance is how "
         "often a refit disagrees with it. Rows are resampled within each class, and judged only by refits "
         "that left them out."
-        + f" At most {resampling.MOST_ROWS:,} rows are used."
-        * (len(train) > resampling.MOST_ROWS)
+        + f" At most {resampling.MAX_ROWS:,} rows are used."
+        * (len(train) > resampling.MAX_ROWS)
     )
     scene.notes += ["The noise floor is the least error on endless rows; a sample can be luckier."] * (
         floor is not None
     )
     scene.plane_note(plane)
 
-    own = grid.recipe.kernel.axis
+    own = grid.spec.kernel.axis
     work = partial(resampling.decompose_through, train, grid, cell)
-    along_C, along_value = visit.need(
+    along_C, along_value = session.need(
         (key, cell, "decomposition"), "Measuring bias and variance along each axis", work
     )
     figure = parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, grid.Cs[cell[0]], floor)

@@ -9,29 +9,31 @@ from svmdash.tuning.grid import VALIDATION
 from svmdash.tuning.metrics import METRICS
 from svmdash.ui.controls import tuning
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def scaling(visit: Visit, scene: Scene) -> None:
-    tuning.kernel_controls(visit, scene)
-    kernel, train = KERNELS[tuning.kernel_of(visit)], tuning.parts(visit, scene)[0]
+def scaling(session: Session, scene: Scene) -> None:
+    tuning.kernel_controls(session, scene)
+    kernel, train = KERNELS[tuning.kernel_of(session)], tuning.parts(session, scene)[0]
     if kernel.reads == "text":
         raise InputError(
             "The string kernel reads no numbers, so there is nothing to scale. Choose another kernel."
         )
-    is_on = visit.settings.scaling != "none"
+    is_on = session.settings.scaling != "none"
     scene.switch(
         "scaled",
         "Scale the columns",
         is_on,
-        lambda text: visit.update(
+        lambda text: session.update(
             scaling="auto" if text == "1" else "none", C=None, sigma=None, sigma_range=None
         ),
     )
-    used = kernel.default_scaling if visit.settings.scaling in ("auto", "none") else visit.settings.scaling
+    used = (
+        kernel.default_scaling if session.settings.scaling in ("auto", "none") else session.settings.scaling
+    )
     grids = {
-        "scaled": tuning.grid_of(visit, train, used)[0],
-        "unscaled": tuning.grid_of(visit, train, "none")[0],
+        "scaled": tuning.grid_of(session, train, used)[0],
+        "unscaled": tuning.grid_of(session, train, "none")[0],
     }
     span = colour_span(np.concatenate([grid.means[VALIDATION] for grid in grids.values()], axis=None))
     for (name, grid), in_use in zip(grids.items(), (is_on, not is_on), strict=True):

@@ -3,19 +3,19 @@
 import numpy as np
 
 from svmdash.figures.plane import thumbnail
-from svmdash.studies.kernels import gallery as exhibits
+from svmdash.studies.kernels import gallery as results
 from svmdash.tuning.metrics import METRICS
 from svmdash.ui.controls import tuning
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.wording import counted
 
 
-def gallery(visit: Visit, scene: Scene) -> None:
-    train, plane = tuning.parts(visit, scene)[0], visit.plane.at_most(500)
-    metric = tuning.metric_of(visit, train)
+def gallery(session: Session, scene: Scene) -> None:
+    train, plane = tuning.parts(session, scene)[0], session.plane.at_most(500)
+    metric = tuning.metric_of(session, train)
     key = ("gallery", train.digest, plane.digest, metric)
-    shown = visit.need(key, "Tuning", lambda watch: exhibits.gallery(train, plane, metric, watch))
+    shown = session.need(key, "Tuning", lambda progress: results.gallery(train, plane, metric, progress))
     for each in shown:
         figure = thumbnail(*each.picture) if each.picture else None
         about = each.refusal or (
@@ -30,7 +30,7 @@ def gallery(visit: Visit, scene: Scene) -> None:
         scene.chart(each.kernel.name, figure, about, title, 4, "tile", footer=footer)
     best = max(shown, key=lambda each: np.nan_to_num(each.score))
     scene.caption = (
-        f"Each kernel is tuned by 5-fold validation on {min(len(train), exhibits.MOST_ROWS):,} training "
+        f"Each kernel is tuned by 5-fold validation on {min(len(train), results.MAX_ROWS):,} training "
         f"rows. The {bold(best.kernel.title.lower())} kernel has the top {METRICS[metric]}, {best.score:.3f}."
     )
     scene.plane_note(plane)

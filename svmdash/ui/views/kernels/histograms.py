@@ -7,19 +7,19 @@ from svmdash.studies.kernels.similarity import bin_by_bin
 from svmdash.svm.kernels import KERNELS
 from svmdash.ui.controls.stand_in import stand_in
 from svmdash.ui.stage.scene import Scene, bold, number
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
-_FEWEST_BINS, _MOST_BINS = 8, 500
+_MIN_BINS, _MAX_BINS = 8, 500
 
 
-def histograms(visit: Visit, scene: Scene) -> None:
-    data, settings = visit.data, visit.settings
+def histograms(session: Session, scene: Scene) -> None:
+    data, settings = session.data, session.settings
     numbers = data.features[data.columns_of(Kind.NUMBER)]
-    is_own = _FEWEST_BINS <= numbers.shape[1] <= _MOST_BINS and not (numbers < 0).any(axis=None)
+    is_own = _MIN_BINS <= numbers.shape[1] <= _MAX_BINS and not (numbers < 0).any(axis=None)
     if not is_own:
-        data = stand_in(visit, scene, "digits", "is not a set of counts")
+        data = stand_in(session, scene, "digits", "is not a set of counts")
         numbers = data.features
-    as_image = not is_own or visit.source == "digits"
+    as_image = not is_own or session.source == "digits"
     kernel = KERNELS[
         scene.choice(
             "bins", "Kernel", {name: KERNELS[name].title for name in ("intersection", "chi2")}, settings.bins
@@ -35,20 +35,22 @@ def histograms(visit: Visit, scene: Scene) -> None:
         for name, label, default in (("row", "First row", 4), ("other_row", "Second row", 9))
     ]
     sigma = scene.sigma(2) if kernel.axis else 1
-    visit.need_solver()
+    session.need_solver()
     low, span = numbers.min(), numbers.max() - numbers.min()
     first, second = ((numbers.iloc[rows] - low) / span).fillna(0).to_numpy()
-    likeness = bin_by_bin(kernel, first, second, sigma)
+    similarity = bin_by_bin(kernel, first, second, sigma)
     for name, row, values in zip(("first", "second"), rows, (first, second), strict=True):
         title = f"Row {row + 1}: class {data.labels.iloc[row]}"
         scene.chart(name, bins_figure(values, 1, as_image), "One row's bins.", title, 4, "tile")
     title, total = (
         ("What each bin adds to χ²" if kernel.axis else "What each bin adds: the smaller"),
-        likeness.parts.sum(),
+        similarity.parts.sum(),
     )
-    scene.chart("parts", bins_figure(likeness.parts.to_numpy(), 1, as_image, ACCENT), title, title, 4, "tile")
-    scene.readouts = {"Sum over bins": number(total), "Similarity k": number(likeness.value)}
-    scene.formulas = [f"k = {kernel.formula} = {bold(number(likeness.value))}"]
+    scene.chart(
+        "parts", bins_figure(similarity.parts.to_numpy(), 1, as_image, ACCENT), title, title, 4, "tile"
+    )
+    scene.readouts = {"Sum over bins": number(total), "Similarity k": number(similarity.value)}
+    scene.formulas = [f"k = {kernel.formula} = {bold(number(similarity.value))}"]
     scene.caption = (
         "A difference counts for more in a faint bin than in a full one. The sum is a distance, which σ "
         "turns into a similarity."

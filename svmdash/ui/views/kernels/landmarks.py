@@ -12,77 +12,81 @@ from svmdash.studies.kernels import feature_maps
 from svmdash.studies.kernels.feature_maps import LECTURE_THETA, Holdout, similarities
 from svmdash.studies.plane.linear import fit_line
 from svmdash.ui.stage.scene import Gesture, Scene, bold, marks_at, weighted_sum
-from svmdash.ui.state.session import Visit
-from svmdash.ui.state.settings import MOST_LANDMARKS, Place, read_setting
+from svmdash.ui.state.session import Session
+from svmdash.ui.state.settings import MAX_LANDMARKS, Place, read_setting
 
 _PROBE = -1
-_MOST_ROWS_AS_LANDMARKS, _MOST_GRAM_ROWS = 600, 120
+_MAX_ROWS_AS_LANDMARKS, _MAX_GRAM_ROWS = 600, 120
 
 
-def _starting(visit: Visit) -> np.ndarray:
-    plane = visit.pair
-    return visit.cached(("landmarks", plane.digest), lambda: feature_maps.starting_landmarks(plane))
+def _starting(session: Session) -> np.ndarray:
+    plane = session.pair
+    return session.cached(("landmarks", plane.digest), lambda: feature_maps.starting_landmarks(plane))
 
 
-def _placed(visit: Visit) -> tuple[list[Place], list[float]]:
+def _placed(session: Session) -> tuple[list[Place], list[float]]:
     """The landmarks, and a θ with an entry for each after θ₀."""
-    landmarks = visit.settings.landmarks or [(x, y) for x, y in _starting(visit).tolist()]
-    theta = [*(visit.settings.theta or LECTURE_THETA), *[0.0] * MOST_LANDMARKS]
+    landmarks = session.settings.landmarks or [(x, y) for x, y in _starting(session).tolist()]
+    theta = [*(session.settings.theta or LECTURE_THETA), *[0.0] * MAX_LANDMARKS]
     return list(landmarks), theta[: len(landmarks) + 1]
 
 
-def _arrange(visit: Visit, gesture: Gesture) -> None:
-    (landmarks, theta), place, mark = _placed(visit), visit.pair.scaled(gesture.x, gesture.y), gesture.mark
+def _arrange(session: Session, gesture: Gesture) -> None:
+    (landmarks, theta), place, mark = (
+        _placed(session),
+        session.pair.scaled(gesture.x, gesture.y),
+        gesture.mark,
+    )
     if mark == _PROBE:
-        visit.update(probe=place if gesture.kind == "drag" else visit.settings.probe)
+        session.update(probe=place if gesture.kind == "drag" else session.settings.probe)
         return
     if mark is None:
-        if len(landmarks) == MOST_LANDMARKS:
-            raise InputError(f"There is room for {MOST_LANDMARKS} landmarks here. Click one to remove it.")
+        if len(landmarks) == MAX_LANDMARKS:
+            raise InputError(f"There is room for {MAX_LANDMARKS} landmarks here. Click one to remove it.")
         landmarks, theta = [*landmarks, place], [*theta, 1.0]
     elif mark < len(landmarks) and gesture.kind == "drag":
         landmarks[mark] = place
     elif mark < len(landmarks) > 1:
         del landmarks[mark], theta[mark + 1]
-    visit.update(landmarks=tuple(landmarks), theta=tuple(theta))
+    session.update(landmarks=tuple(landmarks), theta=tuple(theta))
 
 
-def _set_weight(visit: Visit, position: int, text: str) -> None:
-    theta = _placed(visit)[1]
+def _set_weight(session: Session, position: int, text: str) -> None:
+    theta = _placed(session)[1]
     try:
         theta[position] = read_setting("theta", f"0~{text}")[1]
     except InputError as error:
         raise InputError("θ must be a number, such as −0.5.") from error
-    visit.update(theta=tuple(theta))
+    session.update(theta=tuple(theta))
 
 
-def _learn(visit: Visit, sigma: float) -> None:
-    plane = visit.pair
-    features = similarities(np.array(_placed(visit)[0]), sigma, plane.points).astype(float)
-    line = fit_line(features, plane.signs, visit.settings.C or 1)
-    visit.update(theta=tuple(np.clip([line.intercept, *line.theta], -1e6, 1e6).round(2).tolist()))
+def _learn(session: Session, sigma: float) -> None:
+    plane = session.pair
+    features = similarities(np.array(_placed(session)[0]), sigma, plane.points).astype(float)
+    line = fit_line(features, plane.signs, session.settings.C or 1)
+    session.update(theta=tuple(np.clip([line.intercept, *line.theta], -1e6, 1e6).round(2).tolist()))
 
 
-def by_hand(visit: Visit, scene: Scene) -> None:
-    sigma, plane = scene.sigma(), visit.pair
-    landmarks, theta = map(np.array, _placed(visit))
+def by_hand(session: Session, scene: Scene) -> None:
+    sigma, plane = scene.sigma(), session.pair
+    landmarks, theta = map(np.array, _placed(session))
     reach = float(max(3, 5 * np.ceil(np.abs(theta).max() / 5) * (np.abs(theta).max() > 3)))
     for j, weight in enumerate(theta.tolist()):
-        on = partial(_set_weight, visit, j)
+        on = partial(_set_weight, session, j)
         scene.slider(f"theta{j}", indexed("θ", j), (-reach, reach), weight, 0.05, on=on, compact=True)
-    scene.button("Learn θ", lambda: _learn(visit, sigma), primary=True)
-    scene.button("Start again", lambda: visit.update(landmarks=None, theta=None, probe=None))
+    scene.button("Learn θ", lambda: _learn(session, sigma), primary=True)
+    scene.button("Start again", lambda: session.update(landmarks=None, theta=None, probe=None))
     solid = scene.switch("solid", "Show the bumps in 3-D")
-    visit.need_solver()
+    session.need_solver()
 
-    probe = np.array(visit.settings.probe or _starting(visit)[0] + (0.1, 0.42))
+    probe = np.array(session.settings.probe or _starting(session)[0] + (0.1, 0.42))
     boundary = feature_maps.landmark_boundary(plane, landmarks, sigma, theta)
     marks = marks_at(plane.in_units(np.vstack([landmarks, probe])), [*range(len(landmarks)), _PROBE])
     figure, about = (
         figures.landmark_figure(plane, boundary, landmarks, sigma, probe),
         "Landmarks, a probe and the boundary.",
     )
-    scene.chart("landmarks", figure, about, span=8, on=partial(_arrange, visit), marks=marks, drag=True)
+    scene.chart("landmarks", figure, about, span=8, on=partial(_arrange, session), marks=marks, drag=True)
     bumps = (
         figures.bumps_solid_figure(plane, landmarks, sigma)
         if solid
@@ -107,18 +111,18 @@ def by_hand(visit: Visit, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def every_row(visit: Visit, scene: Scene) -> None:
-    plane = visit.pair.at_most(_MOST_ROWS_AS_LANDMARKS)
-    holdout = visit.cached(("holdout", plane.digest), lambda: Holdout.of(plane))
+def every_row(session: Session, scene: Scene) -> None:
+    plane = session.pair.at_most(_MAX_ROWS_AS_LANDMARKS)
+    holdout = session.cached(("holdout", plane.digest), lambda: Holdout.of(plane))
     training, m = holdout.training, len(holdout.training)
     count = int(
-        scene.slider("count", "Landmarks", (min(3, m - 1), m), min(visit.settings.count, m), whole=True)
+        scene.slider("count", "Landmarks", (min(3, m - 1), m), min(session.settings.count, m), whole=True)
     )
     C, sigma = scene.C(), scene.sigma()
-    scene.button("Use every row", lambda: visit.update(count=m), count < m)
+    scene.button("Use every row", lambda: session.update(count=m), count < m)
     if not len(holdout.validation):
         raise InputError("There are too few rows to hold some back for validation. Add rows.")
-    visit.need_solver()
+    session.need_solver()
     lecture, true = (
         feature_maps.lecture_model(holdout, count, sigma, C),
         feature_maps.kernel_model(holdout, sigma, C),
@@ -129,15 +133,18 @@ def every_row(visit: Visit, scene: Scene) -> None:
     scene.chart("kernel", figure, "The kernel SVM on the same rows.", "Kernel SVM: penalty θᵀKθ", 6)
     # The curve takes a dozen fits, so while a slider moves the last one stays up.
     key, counts = ("by count", plane.digest), np.unique(np.geomspace(min(3, m), m, 12).round().astype(int))
-    if not visit.moving or key not in visit.scratch:
-        visit.scratch[key] = visit.cached(
+    if not session.moving or key not in session.scratch:
+        session.scratch[key] = session.cached(
             (key, sigma, C), lambda: feature_maps.lecture_scores(holdout, counts, sigma, C)
         )
-        visit.scratch[key, "figure"] = figures.count_figure(
-            counts, visit.scratch[key], count, lecture.score, true.score
+        session.scratch[key, "figure"] = figures.count_figure(
+            counts, session.scratch[key], count, lecture.score, true.score
         )
     scene.chart(
-        "counts", visit.scratch[key, "figure"], "Validation accuracy by the number of landmarks.", size="more"
+        "counts",
+        session.scratch[key, "figure"],
+        "Validation accuracy by the number of landmarks.",
+        size="more",
     )
     scene.readouts = {
         "Landmark model's score": f"{lecture.score:.3f}",
@@ -153,18 +160,20 @@ def every_row(visit: Visit, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def gram_matrix(visit: Visit, scene: Scene) -> None:
-    plane, sigma = visit.pair.at_most(_MOST_GRAM_ROWS), scene.sigma()
+def gram_matrix(session: Session, scene: Scene) -> None:
+    plane, sigma = session.pair.at_most(_MAX_GRAM_ROWS), scene.sigma()
     plane, m = plane.take(np.argsort(plane.points[:, 0])), len(plane)
-    row = int(scene.slider("row", "Row", (1, m), min(visit.settings.row or m // 4 + 1, m), 1, whole=True)) - 1
-    visit.need_solver()
+    row = (
+        int(scene.slider("row", "Row", (1, m), min(session.settings.row or m // 4 + 1, m), 1, whole=True)) - 1
+    )
+    session.need_solver()
     gram = similarities(plane.points, sigma, plane.points)
 
     def pick_row(gesture: Gesture) -> None:
-        visit.update(row=int(np.clip(round(gesture.y), 0, m - 1)) + 1)
+        session.update(row=int(np.clip(round(gesture.y), 0, m - 1)) + 1)
 
     def pick_point(gesture: Gesture) -> None:
-        visit.update(row=visit.settings.row if gesture.mark is None else gesture.mark + 1)
+        session.update(row=session.settings.row if gesture.mark is None else gesture.mark + 1)
 
     scene.chart(
         "gram", figures.gram_figure(plane, gram, row), "The Gram matrix.", span=6, size="short", on=pick_row

@@ -7,25 +7,25 @@ from svmdash.figures.kernels import substrings_figure
 from svmdash.figures.theme import ACCENT, colour_of, literal
 from svmdash.studies.kernels.similarity import shared_substrings, substring_weights
 from svmdash.studies.plane.projection import REST
-from svmdash.tuning.spec import recipe_for
+from svmdash.tuning.spec import model_spec
 from svmdash.ui.controls import tuning
 from svmdash.ui.controls.stand_in import stand_in
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.wording import counted, quoted
 
 _SUBSTRINGS_SHOWN = 14
 
 
-def strings(visit: Visit, scene: Scene) -> None:
-    data, (negative, positive) = visit.data, visit.two_classes
+def strings(session: Session, scene: Scene) -> None:
+    data, (negative, positive) = session.data, session.two_classes
     if not data.columns_of(Kind.TEXT):
-        data, negative, positive = stand_in(visit, scene, "dna", "has no text column"), 0, 1
-    column = tuning.text_column(visit, scene, data) or recipe_for(data, "string").text or ""
+        data, negative, positive = stand_in(session, scene, "dna", "has no text column"), 0, 1
+    column = tuning.text_column(session, scene, data) or model_spec(data, "string").text or ""
     examples = data.features[column].fillna("")[
         data.codes == negative if negative != REST else data.codes == positive
     ]
-    typed = [getattr(visit.settings, name) for name in ("first", "second")]
+    typed = [getattr(session.settings, name) for name in ("first", "second")]
     first, second = (
         scene.text(
             name,
@@ -35,14 +35,14 @@ def strings(visit: Visit, scene: Scene) -> None:
         for number, (name, text) in enumerate(zip(("first", "second"), typed, strict=True))
     )
     k, C = (
-        int(scene.slider("k", "k", (1, 12), visit.settings.k or 4, 1, "substring length", whole=True)),
-        visit.settings.C or 1,
+        int(scene.slider("k", "k", (1, 12), session.settings.k or 4, 1, "substring length", whole=True)),
+        session.settings.C or 1,
     )
-    visit.need_solver()
-    likeness = shared_substrings(first, second, k)
+    session.need_solver()
+    similarity = shared_substrings(first, second, k)
     figure = (
-        substrings_figure(likeness.parts[:_SUBSTRINGS_SHOWN], "share of the similarity", ACCENT)
-        if len(likeness.parts)
+        substrings_figure(similarity.parts[:_SUBSTRINGS_SHOWN], "share of the similarity", ACCENT)
+        if len(similarity.parts)
         else None
     )
     about = (
@@ -52,19 +52,19 @@ def strings(visit: Visit, scene: Scene) -> None:
     )
     scene.chart("shared", figure, about, "What your two strings share", 6)
     scene.readouts = {
-        "Shared substrings": f"{len(likeness.parts):,}",
-        "Similarity k": f"{likeness.value:.3f}",
+        "Shared substrings": f"{len(similarity.parts):,}",
+        "Similarity k": f"{similarity.value:.3f}",
     }
     scene.caption = (
-        f"The strings share {bold(counted(len(likeness.parts), 'substring'))}, and the cosine of their "
-        f"counts is {likeness.value:.3f}."
+        f"The strings share {bold(counted(len(similarity.parts), 'substring'))}, and the cosine of their "
+        f"counts is {similarity.value:.3f}."
     )
 
     def extremes(_: object) -> pd.Series:
         weights = substring_weights(data, column, negative, positive, k, C)
         return weights[weights.abs().nlargest(_SUBSTRINGS_SHOWN).index]
 
-    weights = visit.need(("substrings", data.digest, column, negative, positive, k, C), "Fitting", extremes)
+    weights = session.need(("substrings", data.digest, column, negative, positive, k, C), "Fitting", extremes)
     names = ["the rest" if negative == REST else data.classes[negative], data.classes[positive]]
     colours = [colour_of(positive if weight > 0 else negative) for weight in weights]
     figure = substrings_figure(

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from svmdash.figures.model import race_figure, regime_figure
+from svmdash.figures.model import comparison_figure, regime_figure
 from svmdash.studies.model.advice import advise
-from svmdash.studies.model.comparison import race
+from svmdash.studies.model.comparison import compare_models
 from svmdash.ui.controls import tuning
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 
 
-def which(visit: Visit, scene: Scene) -> None:
-    tuning.kernel_controls(visit, scene)
-    data, train = visit.data, tuning.parts(visit, scene)[0]
-    advice = visit.cached(("advice", data.digest), lambda: advise(data))
+def which(session: Session, scene: Scene) -> None:
+    tuning.kernel_controls(session, scene)
+    data, train = session.data, tuning.parts(session, scene)[0]
+    advice = session.cached(("advice", data.digest), lambda: advise(data))
     scene.chart(
         "regimes", regime_figure(advice), "The rule's three regimes, and this table.", "The rule of thumb", 6
     )
@@ -23,17 +23,17 @@ def which(visit: Visit, scene: Scene) -> None:
         "A neural network does well in all three regimes, but may train slowly. The Wide and Long samples "
         "show the other two."
     )
-    grid, key = tuning.grid_of(visit, train)
-    entries = visit.need((key, grid.metric, "race"), "Racing", partial(race, train, grid))
+    grid, key = tuning.grid_of(session, train)
+    entries = session.need((key, grid.metric, "race"), "Racing", partial(compare_models, train, grid))
     scene.chart(
         "race",
-        race_figure(entries, grid.metric),
+        comparison_figure(entries, grid.metric),
         "Each model's score, spread and seconds.",
         "The race, on the same folds",
         6,
     )
     first, close = entries[0], entries[0].spread / len(grid.folds) ** 0.5
     level = [entry.name for entry in entries[1:] if entry.score >= first.score - close]
-    rivals = f"; within a standard error of it: {', '.join(level)}" if level else ""
-    scene.caption += f" In the race, {bold(first.name)} leads with {first.score:.3f}{rivals}."
+    baselines = f"; within a standard error of it: {', '.join(level)}" if level else ""
+    scene.caption += f" In the race, {bold(first.name)} leads with {first.score:.3f}{baselines}."
     scene.notes += grid.notes

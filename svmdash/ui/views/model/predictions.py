@@ -9,23 +9,23 @@ from svmdash.ui.controls.chosen_model import chosen_model, fitted
 from svmdash.ui.controls.second_file import second_file_uploader
 from svmdash.ui.controls.widgets import download, show_table
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.wording import counted, quoted
 
 _SLOT = "new-rows"
 
 
-def predict(visit: Visit, scene: Scene) -> None:
-    scene.above.append(lambda: second_file_uploader(visit, _SLOT, "Rows to predict"))
-    choice, data = chosen_model(visit, scene), tuning.all_rows(visit)
-    if (file := visit.files.get(_SLOT)) is None:
+def predict(session: Session, scene: Scene) -> None:
+    scene.above.append(lambda: second_file_uploader(session, _SLOT, "Rows to predict"))
+    choice, data = chosen_model(session, scene), tuning.all_rows(session)
+    if (file := session.files.get(_SLOT)) is None:
         scene.caption = (
             "Upload a file with this table's columns, in any order, and take it back with a prediction and a "
             "score on every row. Extra columns, blanks and unseen categories are fine."
         )
         return
-    work = partial(predict_table, fitted(visit, scene, data, choice), data, file.table)
-    found = visit.need(("predictions", data.digest, choice.key, file.id), "Predicting", work, private=True)
+    work = partial(predict_table, fitted(session, scene, data, choice), data, file.table)
+    found = session.need(("predictions", data.digest, choice.key, file.id), "Predicting", work, private=True)
     meaning = (
         f"z: above 0 means {quoted(data.classes[1])}"
         if len(data.classes) == 2

@@ -9,19 +9,19 @@ from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.figures.model import confusion_figure, curve_figure
 from svmdash.io.new_rows import UnmatchedLabelsError, read_labelled_rows
-from svmdash.models.testing import Report, report_on
+from svmdash.models.testing import HeldOutScores, score_on_test
 from svmdash.tuning.metrics import METRICS
 from svmdash.ui.controls import tuning
 from svmdash.ui.controls.chosen_model import chosen_model, fitted
 from svmdash.ui.controls.second_file import SecondFile, second_file_uploader
 from svmdash.ui.controls.widgets import show_table
 from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Visit
+from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import UPLOAD
 from svmdash.wording import counted, quoted
 
 _SLOT = "test-file"
-_MOST_MAPPED_LABELS = 12
+_MAX_MAPPED_LABELS = 12
 
 
 def _offer_mapping(scene: Scene, file: SecondFile, error: UnmatchedLabelsError) -> None:
@@ -35,15 +35,15 @@ def _offer_mapping(scene: Scene, file: SecondFile, error: UnmatchedLabelsError) 
         if text in options and text:
             file.mapping[label] = None if text == "skip" else error.classes[int(text)]
 
-    for label in error.unmatched[:_MOST_MAPPED_LABELS]:
+    for label in error.unmatched[:_MAX_MAPPED_LABELS]:
         scene.choice(f"map {label}", f"{quoted(label)} means", options, "", partial(settle, label), menu=True)
 
 
-def _own_test_rows(visit: Visit, scene: Scene, data: Dataset, file: SecondFile) -> Dataset:
-    scene.button("Remove the test file", lambda: visit.files.pop(_SLOT, None))
+def _own_test_rows(session: Session, scene: Scene, data: Dataset, file: SecondFile) -> Dataset:
+    scene.button("Remove the test file", lambda: session.files.pop(_SLOT, None))
     key = ("test rows", data.digest, file.id, tuple(file.mapping.items()))
     try:
-        rows = visit.cached(key, lambda: read_labelled_rows(data, file.table, file.mapping), private=True)
+        rows = session.cached(key, lambda: read_labelled_rows(data, file.table, file.mapping), private=True)
     except UnmatchedLabelsError as error:
         _offer_mapping(scene, file, error)
         raise
@@ -57,25 +57,25 @@ def _own_test_rows(visit: Visit, scene: Scene, data: Dataset, file: SecondFile) 
     return test
 
 
-def test(visit: Visit, scene: Scene) -> None:
-    scene.below.append(lambda: second_file_uploader(visit, _SLOT, "Or test on a labelled file of your own"))
-    choice, file = chosen_model(visit, scene), visit.files.get(_SLOT)
+def test(session: Session, scene: Scene) -> None:
+    scene.below.append(lambda: second_file_uploader(session, _SLOT, "Or test on a labelled file of your own"))
+    choice, file = chosen_model(session, scene), session.files.get(_SLOT)
     train, rows = choice.train, choice.test
     if file:
-        train = tuning.all_rows(visit)
-        rows = _own_test_rows(visit, scene, train, file)
+        train = tuning.all_rows(session)
+        rows = _own_test_rows(session, scene, train, file)
     if not len(rows):
         raise InputError(
             "This table is too small to hold a test part back. Upload a test file of your own below."
         )
-    source = visit.upload.name if visit.source == UPLOAD and visit.upload else rows.digest
+    source = session.upload.name if session.source == UPLOAD and session.upload else rows.digest
     counter, asked = file.table.name if file else source, (train.digest, rows.digest, choice.key)
 
     def look() -> None:
-        visit.scratch["tested"] = asked
-        visit.looks[counter] += 1
+        session.scratch["tested"] = asked
+        session.looks[counter] += 1
 
-    is_open, looks = visit.scratch.get("tested") == asked, visit.looks[counter]
+    is_open, looks = session.scratch.get("tested") == asked, session.looks[counter]
     scene.button("Score on the test part", look, not is_open, primary=True)
     scene.readouts["Looks at the test part"] = str(looks)
     scene.notes.append(
@@ -90,16 +90,19 @@ def test(visit: Visit, scene: Scene) -> None:
         )
         scene.chart("waiting", None, about, size="short")
         return
-    model = fitted(visit, scene, train, choice)
-    report = visit.need(
-        ("report", *asked), "Predicting the test rows", partial(report_on, model, rows), private=bool(file)
+    model = fitted(session, scene, train, choice)
+    report = session.need(
+        ("report", *asked),
+        "Predicting the test rows",
+        partial(score_on_test, model, rows),
+        private=bool(file),
     )
     _show(scene, report, rows, choice.grid.metric if choice.grid.metric in report.scores else "accuracy")
     if looks > 1:
         scene.caption += f" You have now looked {bold(f'{looks} times')}, so take it as a little optimistic."
 
 
-def _show(scene: Scene, report: Report, rows: Dataset, metric: str) -> None:
+def _show(scene: Scene, report: HeldOutScores, rows: Dataset, metric: str) -> None:
     about = "How often each class was taken for each other."
     scene.chart(
         "confusion",
