@@ -3,39 +3,16 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from svmdash.data.schema import Kind, Schema
 from svmdash.data.splits import assign_parts, units_of
 
 MIN_ROWS_FOR_A_TEST = 50
 TEST_PARTS = 5
-
-
-class Kind(StrEnum):
-    """What a column holds. The first four are features; the rest are left out."""
-
-    NUMBER = "number"
-    CATEGORY = "category"
-    TEXT = "text"
-    DATE = "date"
-    IDENTIFIER = "identifier"
-    CONSTANT = "constant"
-    EMPTY = "empty"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What was settled while reading a table, so that new rows can be read alike."""
-
-    columns: tuple[str, ...] = ()
-    """Every column in order, the label included."""
-    threshold: float | None = None
-    day_first: frozenset[str] = frozenset()
-    decimal_comma: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +30,7 @@ class Dataset:
     """The columns that are neither features nor the label."""
     group: str | None = None
     """A column of `extras` whose groups stay together in every split."""
-    reading: Reading = field(default=Reading(), repr=False)
+    schema: Schema = field(default=Schema(), repr=False)
 
     def __len__(self) -> int:
         return len(self.labels)

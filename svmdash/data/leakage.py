@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 
 ALMOST_PERFECT = 0.95
 _MIN_ROWS = 12

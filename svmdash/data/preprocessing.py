@@ -13,7 +13,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 
 SCALINGS = ("standard", "minmax", "none")
 MAX_CATEGORIES = 50

@@ -2,7 +2,8 @@
 
 from sklearn.pipeline import Pipeline
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.export.source import Source, wrapped
 from svmdash.io.parse.cells import FORMULA_START
 from svmdash.models.large_fits import train_linear, train_merged

@@ -7,7 +7,8 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from svmdash.data.dataset import Dataset, Kind, Reading
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind, Schema
 from svmdash.errors import InputError
 from svmdash.io.infer.columns import Column, Values
 from svmdash.io.infer.kinds import Heading, decide_kind
@@ -117,7 +118,7 @@ def build_dataset(
         notes=(*table.notes, *guessed, *classes.notes, *columns.notes()),
         extras=pd.DataFrame(columns.extras, index=index),
         group=group,
-        reading=Reading(
+        schema=Schema(
             tuple(table.columns), threshold, frozenset(columns.day_first), frozenset(columns.decimal_comma)
         ),
     )

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.io.infer.columns import SHORTEST_CASELESS_CATEGORY, Column, Values
 from svmdash.io.infer.label import natural, read_labels
@@ -62,7 +63,7 @@ def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, objec
     rows = read_new_rows(train, table)
     name = str(train.labels.name)
     column = Column(name, table.cells[_match_columns(train, table, [name])[name]], table.decimal)
-    threshold = train.reading.threshold if np.isfinite(column.numbers).any() else None
+    threshold = train.schema.threshold if np.isfinite(column.numbers).any() else None
     classes = train.classes.tolist()
     known = dict(zip(_label_keys(classes), classes, strict=True))
     written = read_labels(column, threshold, as_words=train.labels.dtype == "str")[0]
@@ -96,7 +97,7 @@ def _mapped(mapping: Mapping[str, object], known: Mapping[str, object]) -> dict[
 def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str, str]:
     """The table's column for each training column."""
     if not table.header:
-        every = list(train.reading.columns) or [*train.kinds, str(train.labels.name)]
+        every = list(train.schema.columns) or [*train.kinds, str(train.labels.name)]
         unlabelled = [name for name in every if name != train.labels.name]
         layouts = (every, unlabelled, train.features.columns.tolist())
         order = next((layout for layout in layouts if len(layout) == len(table.columns)), None)
@@ -108,7 +109,7 @@ def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str,
         found = dict(zip(order, table.columns, strict=True))
     else:
         alike: dict[str, list[str]] = {}
-        exact = set(train.reading.columns or train.kinds)
+        exact = set(train.schema.columns or train.kinds)
         for name in table.columns:
             if name not in exact:
                 alike.setdefault(name_key(name), []).append(name)
@@ -125,10 +126,10 @@ def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str,
 def _read_feature(train: Dataset, table: Table, name: str, source: str) -> tuple[Values, list[str]]:
     kind, cells = train.kinds[name], table.cells[source]
     # What the new cells show for themselves comes first; training settles what they leave open.
-    has_commas = name in train.reading.decimal_comma and not table.decimal_given and table.separator == ";"
+    has_commas = name in train.schema.decimal_comma and not table.decimal_given and table.separator == ";"
     column = Column(source, cells, "," if has_commas else table.decimal, table.decimal_given)
     dayfirst = evident_dayfirst(cells) if kind == Kind.DATE else None
-    values, notes = column.read_as(kind, name in train.reading.day_first if dayfirst is None else dayfirst)
+    values, notes = column.read_as(kind, name in train.schema.day_first if dayfirst is None else dayfirst)
     if kind == Kind.CATEGORY:
         return _as_in_training(pd.Series(column.read_as(Kind.TEXT)[0]), train.features[name]).array, []
     if notes and len(table) > 2 and pd.isna(values).all():

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.io.loading import load
 

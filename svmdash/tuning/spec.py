@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
 from svmdash.data.preprocessing import SCALINGS, Encoder, Preprocessing, substring_counts
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.svm.kernels import Axis, Kernel, kernel_named
 

@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.io.loading import load
 from tests.io.files import HEADER, LINES, workbook

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.loading import load, read_table

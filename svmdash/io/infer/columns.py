@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.io.parse.cells import (
     MISSING,
     NO_NUMBER,

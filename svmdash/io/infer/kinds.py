@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.io.infer.columns import Column
 from svmdash.io.parse.cells import NO_NUMBER, as_text, is_text, matches, sample, without
 from svmdash.io.parse.dates import looks_like_date

@@ -10,7 +10,8 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.decomposition import PCA
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.spec import model_spec

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.io.infer.label import ContinuousLabelError
 from svmdash.io.samples import SAMPLES

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.io.limits import MAX_TITLE_LINES
 from svmdash.io.parse.splitting import WHITESPACE
 from svmdash.ui.controls.label import label_menu
@@ -54,7 +54,7 @@ def reading_controls(session: Session, upload: Upload) -> None:
             return
         with st.container(width=200):
             label_menu(session, upload, "Label to predict")
-        if (threshold := upload.data.reading.threshold) is not None:
+        if (threshold := upload.data.schema.threshold) is not None:
             bound(
                 st.number_input,
                 "Split at",

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, Dataset, Kind
+from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, Dataset
+from svmdash.data.schema import Kind
 from svmdash.runtime.progress import Progress
 from svmdash.svm.kernels import KERNELS, SIGMA
 from svmdash.tuning.grid import Cell, Grid

@@ -235,7 +235,7 @@ def _disconnect(connection: tuple[Session, str]) -> None:
 @st.cache_resource(scope="session", on_release=_disconnect, show_spinner=False)
 def _connection() -> tuple[Session, str]:
     """Streamlit releases this when the tab closes, long before it drops the session's state."""
-    if "visit" not in st.session_state:
+    if "session" not in st.session_state:
         st.session_state.session = Session()
     st.session_state.session.arrive()
     context = get_script_run_ctx()

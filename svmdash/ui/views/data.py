@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from svmdash.data.dataset import Dataset, Kind
+from svmdash.data.dataset import Dataset
 from svmdash.data.leakage import count_duplicate_rows, find_leaking_columns
+from svmdash.data.schema import Kind
 from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces

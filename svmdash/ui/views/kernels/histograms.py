@@ -1,6 +1,6 @@
 """The kernels that compare two histograms."""
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.figures.kernels import bins_figure
 from svmdash.figures.theme import ACCENT
 from svmdash.studies.kernels.similarity import bin_by_bin

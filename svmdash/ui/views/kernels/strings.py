@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.figures.kernels import substrings_figure
 from svmdash.figures.theme import ACCENT, colour_of, literal
 from svmdash.studies.kernels.similarity import shared_substrings, substring_weights

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from svmdash.data.dataset import Kind
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.export.bundle import bundle
 from svmdash.export.settings import SavedSettings, read_settings
