@@ -2,10 +2,10 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from svmdash.errors import InputError
 from svmdash.io import limits
+from svmdash.io.formats.declared import Declared, Format
 from svmdash.io.formats.text import decode, split_text
 from svmdash.io.formats.workbooks import is_workbook, read_sheet
 from svmdash.io.parse.cells import is_text, matches, sample, trimmed
@@ -46,6 +47,28 @@ class Table:
     """Columns whose names were made up."""
     ragged_lines: tuple[int, ...] = ()
     """Lines that were set aside for their length."""
+    format: Format = Format.TEXT
+    declared: Declared = field(default_factory=Declared)
+    transposed: bool = False
+    looks_transposed: bool = False
+    """Whether the samples seem to be in columns, so that `transpose=True` is worth offering."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords of `read_table`, as plain JSON values, that read the source in the same way again."""
+        return {
+            "encoding": self.encoding,
+            "separator": self.separator,
+            "decimal": self.decimal,
+            "header": self.header,
+            "skip": self.skip,
+            "sheet": self.sheet,
+            "transpose": self.transposed,
+        }
+
+    def lined_up(self, columns: Sequence[str]) -> "Table":
+        """Return the table with those of a first table's `columns` that its format may leave unwritten."""
+        return self
 
     def __len__(self) -> int:
         return len(next(iter(self.cells.values())))
@@ -69,12 +92,14 @@ def read_table(
     header: bool | None = None,
     skip: int | None = None,
     sheet: str | int | None = None,
+    transpose: bool = False,
+    keep_blank_rows: bool = False,
 ) -> Table:
     """Read a path, bytes, a binary file or a DataFrame. Options left as None are guessed."""
     separator = _SEPARATOR_NAMES.get(str(separator), separator)
     _check_options(encoding, separator, decimal, header, skip)
     if isinstance(source, pd.DataFrame):
-        table = _from_frame(source)
+        table = replace(_from_frame(source), format=Format.FRAME)
     else:
         table = _from_bytes(file_content(source), encoding, separator, header, skip, sheet)
         path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
