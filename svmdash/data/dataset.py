@@ -4,33 +4,62 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from svmdash.data.schema import Kind, Schema
-from svmdash.data.splits import assign_parts, units_of
+from svmdash.data.splits import (
+    check_enough_groups,
+    checked_seed,
+    consecutive_parts,
+    stratified_parts,
+    units_of,
+)
+from svmdash.errors import InputError
+from svmdash.wording import listed, quoted, tr
 
 MIN_ROWS_FOR_A_TEST = 50
 TEST_PARTS = 5
+MAX_TEST_SIZE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Labelled rows. The index of `features`, `labels` and `extras` is each row's place in its table."""
+    """A Dataset holds labelled rows, and knows which of them must stay together in a split.
+
+    The index of `features`, `labels` and `extras` is each row's place in its table.
+
+    Examples
+    --------
+    >>> import pandas as pd, svmdash
+    >>> data = svmdash.load(pd.DataFrame({"x": [0.5, 1.5, 2.5, 3.5], "label": list("abab")}))
+    >>> len(data), data.classes.tolist(), data.split_by
+    (4, ['a', 'b'], 'random')
+    """
 
     features: pd.DataFrame
-    """Unscaled: float64 for numbers and dates, `str` for categories and text, NaN where missing."""
+    """Features are unscaled: float64 for numbers and dates, `str` for the others, NaN where missing."""
     labels: pd.Series
     kinds: Mapping[str, Kind]
-    """The kind of every column but the label, in the table's order, left-out ones included."""
+    """Every column but the label has a kind, in the table's order, left-out ones included."""
     name: str = "table"
     notes: tuple[str, ...] = ()
     extras: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    """The columns that are neither features nor the label."""
+    """These columns are neither features nor the label."""
     group: str | None = None
-    """A column of `extras` whose groups stay together in every split."""
+    """The groups in this column of `extras` stay together in every split."""
     schema: Schema = field(default=Schema(), repr=False)
+    order: np.ndarray | None = field(default=None, repr=False)
+    """In a time series, this is each row's rank in time. Rows of one moment share a rank."""
+    time: str | None = None
+    """This column of `extras` gave `order`. It is None where the order is that of the file."""
+    split_guessed: bool = False
+    """This is true when the group or the time order was found in the data, and not given by the user."""
+    validation: "Dataset | None" = field(default=None, repr=False)
+    """These further rows are for choosing settings, in place of cross-validation."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -46,12 +75,12 @@ class Dataset:
 
     @property
     def codes(self) -> np.ndarray:
-        """Each row's position in `classes`."""
+        """A row's code is the position of its label in `classes`."""
         return self._coded[0]
 
     @property
     def classes(self) -> np.ndarray:
-        """The distinct labels, sorted as scikit-learn sorts them."""
+        """The distinct labels are sorted as scikit-learn sorts them."""
         return self._coded[1]
 
     @cached_property
@@ -59,17 +88,17 @@ class Dataset:
         return np.bincount(self.codes)
 
     def columns_of(self, *kinds: Kind) -> list[str]:
-        """The feature columns of these kinds, in the table's order."""
+        """Return the feature columns of these kinds, in the table's order."""
         return [name for name in self.features.columns.tolist() if self.kinds[name] in kinds]
 
     @cached_property
     def row_hashes(self) -> np.ndarray:
-        """Equal for rows whose features are identical."""
+        """Rows with identical features have equal hashes."""
         return pd.util.hash_pandas_object(self.features, index=False).to_numpy()
 
     @cached_property
     def groups(self) -> np.ndarray | None:
-        """A number for each row's group. Rows with a blank group each stand alone."""
+        """Each group has a number. A row whose group is blank stands alone."""
         if self.group is None:
             return None
         codes = pd.factorize(self.extras[self.group])[0]
@@ -77,34 +106,147 @@ class Dataset:
 
     @cached_property
     def units(self) -> np.ndarray:
-        """Equal for rows that are not independent: copies, and members of one group."""
-        count = TEST_PARTS if self.groups is None else 1
-        return units_of(self.codes, self.row_hashes, self.groups, count)
+        """Rows that are not independent share a number: copies, and the members of one group."""
+        return units_of(self.row_hashes, self.groups, TEST_PARTS)
+
+    @property
+    def split_by(self) -> Literal["time", "group", "random"]:
+        """This says how the rows are divided. A random split still keeps copies of a row together."""
+        if self.order is not None:
+            return "time"
+        return "random" if self.group is None else "group"
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever anything that a result depends on does; it keys every cache."""
+        """The digest changes whenever anything that a result depends on does. It keys every cache."""
         outline = (list(self.features), dict(self.kinds), self.labels.name, self.classes.tolist(), self.group)
         digest = hashlib.blake2b(repr(outline).encode(), digest_size=16)
-        for part in (self.row_hashes, self.codes, self.labels.index.to_numpy(), self.groups):
+        for part in (self.row_hashes, self.codes, self.labels.index.to_numpy(), self.groups, self.order):
             if part is not None:
                 digest.update(part.tobytes())
+        if self.validation is not None:
+            digest.update(self.validation.digest.encode())
         return digest.hexdigest()
 
     def take(self, rows: np.ndarray) -> "Dataset":
-        """The rows at these positions."""
-        extras = self.extras.iloc[rows] if len(self.extras.columns) else self.extras
-        return replace(self, features=self.features.iloc[rows], labels=self.labels.iloc[rows], extras=extras)
+        """Return the rows at these positions."""
+        return replace(
+            self,
+            features=self.features.iloc[rows],
+            labels=self.labels.iloc[rows],
+            extras=self.extras.iloc[rows] if len(self.extras.columns) else self.extras,
+            order=None if self.order is None else self.order[rows],
+        )
+
+    def check_groups(self) -> None:
+        """Raise InputError if there are too few groups to make a test part and folds."""
+        if self.groups is not None:
+            check_enough_groups(self.groups, TEST_PARTS if len(self) >= MIN_ROWS_FOR_A_TEST else 3)
 
     def parts(self, count: int, seed: int) -> np.ndarray:
-        """Deal the rows into `count` parts; every split in the project is made from this."""
-        return assign_parts(self.codes, self.row_hashes, self.groups, count, seed)
+        """Deal the rows into `count` equal parts, and return the part of each row.
 
-    def split(self, seed: int = 0) -> tuple["Dataset", "Dataset"]:
-        """A training part and a test part of about a fifth. Under 50 rows the test part is empty."""
+        Where up to five parts are asked for and there are fewer groups, each group is a part.
+        """
+        if self.groups is not None and count <= TEST_PARTS:
+            count = int(np.clip(len(np.unique(self.groups)), 2, count))
+        return self._deal(np.full(count, 1 / count), seed)
+
+    def _deal(self, shares: np.ndarray, seed: int) -> np.ndarray:
+        """Every split in the project is made here."""
+        seed = checked_seed(seed)
+        if self.groups is not None:
+            check_enough_groups(self.groups, len(shares))
+        if self.order is not None:
+            return consecutive_parts(self.order, self.groups, shares)
+        # More parts than usual must not be a reason to separate copies, while there are enough sets.
+        has_enough_units = self.units.max() + 1 >= len(shares)
+        units = self.units if has_enough_units else units_of(self.row_hashes, self.groups, len(shares))
+        return stratified_parts(self.codes, units, shares, seed)
+
+    def split(self, seed: int = 0, test_size: float = 1 / TEST_PARTS) -> tuple["Dataset", "Dataset"]:
+        """Divide the rows into a training part and a test part.
+
+        Both parts have the classes in about the same proportions. Copies of a row, and the rows of a group,
+        stay on one side. The test part of a time series is its last rows.
+
+        Parameters
+        ----------
+        seed : int
+            Another seed gives another split, except in a time series.
+        test_size : float
+            The share of the rows to test on, from 0 to 0.5.
+
+        Returns
+        -------
+        train, test : Dataset
+            With fewer than 50 rows in all, the test part is empty.
+
+        Examples
+        --------
+        >>> import pandas as pd, svmdash
+        >>> data = svmdash.load(pd.DataFrame({"x": [n**0.5 for n in range(100)], "label": list("ab" * 50)}))
+        >>> [len(part) for part in data.split(seed=1, test_size=0.3)]
+        [70, 30]
+        """
+        checked_seed(seed)
+        if not isinstance(test_size, Real) or not 0 <= test_size <= MAX_TEST_SIZE:
+            raise InputError(
+                tr(
+                    "The size of the test part is {size}. Choose a share of the rows from 0 to {largest}.",
+                    size=quoted(test_size),
+                    largest=MAX_TEST_SIZE,
+                )
+            )
         held_back = np.zeros(len(self), dtype=bool)
-        if len(self) >= MIN_ROWS_FOR_A_TEST:
-            held_back = self.parts(TEST_PARTS, seed) == 0
-            left_to_train = np.bincount(self.codes[~held_back], minlength=len(self.classes))
-            held_back &= (left_to_train >= 2)[self.codes]
-        return self.take(np.flatnonzero(~held_back)), self.take(np.flatnonzero(held_back))
+        if len(self) >= MIN_ROWS_FOR_A_TEST and test_size > 0:
+            # The rest is dealt in parts of like size, or the test part would get only the smallest units.
+            others = min(round(1 / test_size), TEST_PARTS) - 1
+            shares = np.array([test_size, *[(1 - test_size) / others] * others])
+            held_back = self._deal(shares, seed) == 0
+            held_back &= ~self._needed_for_training(held_back)
+        test = replace(self.take(np.flatnonzero(held_back)), validation=None)
+        return self.take(np.flatnonzero(~held_back)), test
+
+    def _needed_for_training(self, held_back: np.ndarray) -> np.ndarray:
+        """Mark the rows of classes that would have under two training rows, and the rest of their units."""
+        left_to_train = np.bincount(self.codes[~held_back], minlength=len(self.classes))
+        is_needed = (left_to_train < 2)[self.codes]
+        return np.isin(self.units, self.units[is_needed])
+
+    def with_validation(self, validation: "Dataset") -> "Dataset":
+        """Return these rows with a validation part, on which tuning chooses in place of folds."""
+        missing = [name for name in self.features if name not in validation.features]
+        if missing:
+            raise InputError(
+                tr(
+                    "The validation rows lack these columns: {columns}. "
+                    "Use a file with the same columns as the training table.",
+                    columns=listed(missing),
+                )
+            )
+        unknown = [label for label in validation.classes.tolist() if label not in self.classes.tolist()]
+        if unknown:
+            raise InputError(
+                tr(
+                    "The validation rows have classes that the training table lacks: {classes}. "
+                    "Write the labels in the same way in both.",
+                    classes=listed(unknown),
+                )
+            )
+        return replace(self, validation=validation)
+
+    def validation_split(self) -> tuple["Dataset", list[tuple[np.ndarray, np.ndarray]]]:
+        """Return these rows followed by the validation rows, and the positions of both, to use as `cv`."""
+        if self.validation is None:
+            raise InputError(tr("This table has no validation part. Use cross-validation."))
+        features = [self.features, self.validation.features[self.features.columns]]
+        labels = [self.labels, self.validation.labels.rename(self.labels.name)]
+        both = Dataset(
+            features=pd.concat(features, ignore_index=True),
+            labels=pd.concat(labels, ignore_index=True),
+            kinds=self.kinds,
+            name=self.name,
+            schema=self.schema,
+        )
+        return both, [(np.arange(len(self)), np.arange(len(self), len(both)))]

@@ -1,4 +1,6 @@
-"""Dealing rows into parts: stratified, seeded, and with copies of a row on one side."""
+"""Dealing rows into parts, so that rows which depend on each other are never on both sides of a split."""
+
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -6,17 +8,73 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from svmdash.errors import InputError
+from svmdash.wording import quoted, tr, trn
+
+MAX_SEED = 2**32 - 1
 
 
-def assign_parts(
-    codes: np.ndarray, row_hashes: np.ndarray, groups: np.ndarray | None, count: int, seed: int
-) -> np.ndarray:
-    """The part, from 0 to `count` − 1, of each row.
+def checked_seed(seed: object) -> int:
+    """Return the seed as an integer, or raise InputError."""
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise InputError(
+            tr(
+                "The seed is {seed}. Choose a whole number from 0 to {largest:,}.",
+                seed=quoted(seed),
+                largest=MAX_SEED,
+            )
+        )
+    return int(seed)
 
-    Rows that must stay together form a unit. Units are shuffled, then each goes to the part that holds the
-    fewest rows of its main class, largest units first.
+
+def units_of(row_hashes: np.ndarray, groups: np.ndarray | None, count: int) -> np.ndarray:
+    """Return a number for each row, shared by the rows that must stay together in `count` parts."""
+    copies = _copies(row_hashes, count)
+    if groups is None:
+        return copies
+    groups = pd.factorize(groups)[0]
+    rows = len(groups)
+    links = coo_array((np.ones(rows), (groups, rows + copies)), shape=(2 * rows, 2 * rows))
+    linked = pd.factorize(connected_components(links, directed=False)[1][groups])[0]
+    # Chance copies can chain most groups into one. Only such a chain is broken up, into its groups.
+    is_too_large = np.bincount(linked)[linked] > rows / count
+    units = pd.factorize(np.where(is_too_large, rows + groups, linked))[0]
+    return units if len(np.unique(units)) >= count else groups
+
+
+def _copies(row_hashes: np.ndarray, count: int) -> np.ndarray:
+    """Number the sets of equal rows. A set too large for one part is a common case, and is broken up."""
+    copies = pd.factorize(row_hashes)[0]
+    sizes = np.bincount(copies)
+    rows = np.arange(len(copies))
+    if len(sizes) < 2 * count:
+        return rows  # In a table of a few yes/no columns, equal rows are different cases.
+    is_too_large = sizes[copies] > len(rows) / count
+    return pd.factorize(np.where(is_too_large, len(rows) + rows, copies))[0]
+
+
+def check_enough_groups(groups: np.ndarray, count: int) -> None:
+    """Raise InputError unless every one of `count` parts can have a group."""
+    found = len(np.unique(groups))
+    if found < count:
+        raise InputError(
+            trn(
+                "The group column has {count} group, too few to split {parts} ways. "
+                "Choose a column with more groups.",
+                "The group column has {count} groups, too few to split {parts} ways. "
+                "Choose a column with more groups.",
+                found,
+                parts=count,
+            )
+        )
+
+
+def stratified_parts(codes: np.ndarray, units: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
+    """Return each row's part, so that each part has about its share of every class.
+
+    Units are shuffled. Then each goes to the part that is emptiest of its main class, largest units first.
     """
-    units = units_of(codes, row_hashes, groups, count)
+    count = len(shares)
+    step = shares.max() / shares  # A row fills a small part faster than a large one.
     sizes = np.bincount(units)
     main_class = coo_array((np.ones(len(units)), (units, codes))).tocsr().argmax(axis=1)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
@@ -25,38 +83,29 @@ def assign_parts(
     part_of_unit = np.empty(len(sizes), dtype=np.intp)
     totals = np.zeros(count)
     for members in np.split(order, np.flatnonzero(np.diff(main_class[order])) + 1):
-        # The fraction breaks ties towards the part that is smallest over all classes.
-        filled = totals / (len(units) + 1)
-        large, single = members[sizes[members] > 1], members[sizes[members] == 1]
-        for unit in large:
-            part_of_unit[unit] = part = filled.argmin()
-            filled[part] += sizes[unit]
-        slots = (filled + np.arange(len(single))[:, None]).ravel()
-        part_of_unit[single] = np.argsort(slots, kind="stable")[: len(single)] % count
+        # The fraction breaks ties towards the part that is emptiest over all classes.
+        filled = totals * step / (len(units) + 1)
+        for unit in members[sizes[members] > 1]:
+            part = (filled + (step - 1) * sizes[unit] / 2).argmin()
+            part_of_unit[unit] = part
+            filled[part] += sizes[unit] * step[part]
+        single = members[sizes[members] == 1]
+        slots = filled + (step - 1) / 2 + np.arange(len(single))[:, None] * step
+        part_of_unit[single] = np.argsort(slots.ravel(), kind="stable")[: len(single)] % count
         totals += np.bincount(part_of_unit[members], sizes[members], count)
     return part_of_unit[units]
 
 
-def units_of(codes: np.ndarray, row_hashes: np.ndarray, groups: np.ndarray | None, count: int) -> np.ndarray:
-    """A number for each row, shared by rows that must stay together when dealt into `count` parts."""
-    copies = pd.factorize(row_hashes)[0]
-    if groups is None:
-        return copies if _can_be_dealt(copies, codes, count) else np.arange(len(codes))
-    groups = pd.factorize(groups)[0]
-    if groups.max() + 1 < count:
-        raise InputError(
-            f"The group column has {groups.max() + 1} groups, too few to split {count} ways. "
-            "Choose a column with more groups, or fewer folds."
-        )
-    nodes = 2 * len(codes)
-    links = coo_array((np.ones(len(codes)), (groups, len(codes) + copies)), shape=(nodes, nodes))
-    joined = pd.factorize(connected_components(links, directed=False)[1][groups])[0]
-    return joined if _can_be_dealt(joined, codes, count) else groups
-
-
-def _can_be_dealt(units: np.ndarray, codes: np.ndarray, count: int) -> bool:
-    """False for tables of a few yes/no columns, where equal rows are different cases rather than copies.
-
-    Holding out every such row at once would ask a model about cases that it never saw, and nothing else.
-    """
-    return bool(np.bincount(units).max() <= max(1, len(codes) / count) and units.max() + 1 >= 2 * count)
+def consecutive_parts(order: np.ndarray, groups: np.ndarray | None, shares: np.ndarray) -> np.ndarray:
+    """Return each row's block of time, with part 0 last. A group, or else one moment, is never cut."""
+    units = np.unique(order if groups is None else groups, return_inverse=True)[1]
+    if units.max() + 1 < len(shares):
+        units = np.argsort(np.argsort(order, kind="stable"))
+    sizes = np.bincount(units)
+    latest_first = np.argsort(np.bincount(units, order) / sizes, kind="stable")[::-1]
+    middles = (np.cumsum(sizes[latest_first]) - sizes[latest_first] / 2) / len(order)
+    blocks = np.searchsorted(np.cumsum(shares), middles)
+    blocks[0] = 0  # The last moment is held back however many rows it has.
+    part_of_unit = np.empty(len(sizes), dtype=np.intp)
+    part_of_unit[latest_first] = blocks
+    return part_of_unit[units]
