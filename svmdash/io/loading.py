@@ -119,7 +119,12 @@ def build_dataset(
         extras=pd.DataFrame(columns.extras, index=index),
         group=group,
         schema=Schema(
-            tuple(table.columns), threshold, frozenset(columns.day_first), frozenset(columns.decimal_comma)
+            columns=tuple(table.columns),
+            label=target,
+            threshold=threshold,
+            label_guessed=label is None,
+            day_first=frozenset(columns.day_first),
+            decimal_comma=frozenset(columns.decimal_comma),
         ),
     )
 
