@@ -9,6 +9,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 import svmdash
+from svmdash.models.midpoint import MidpointSVC
 
 
 def spectrum(first, second, k):
@@ -25,6 +26,8 @@ def kernel_matrix(name, X, Y, value):
     if name in ("gaussian", "chi2"):
         divisor = 1 if name == "gaussian" else np.where(x + y > 0, x + y, 1)
         return np.exp(-((x - y) ** 2 / divisor).sum(axis=2) / (2 * value**2))
+    if name == "laplacian":
+        return np.exp(-np.abs(x - y).sum(axis=2) / value)
     if name == "intersection":
         return np.minimum(x, y).sum(axis=2)
     return X @ Y.T if name == "linear" else (X @ Y.T / X.shape[1] + 1) ** value
@@ -43,11 +46,9 @@ def assert_predicts_as_svc(data, grid):
         for column, value in enumerate(grid.values):
             gram = kernel_matrix(spec.kernel.name, X, X[train], value)
             for row, C in enumerate(np.sort(grid.Cs)):
-                # With weights and every α at its bound, rounding picks SVC's intercept among the optima.
-                no_oracle = spec.class_weight and grid.records.saturated[number, column, row]
-                if no_oracle or not grid.records.finished[number, column, row]:
+                if not grid.records.finished[number, column, row]:
                     continue
-                svc = SVC(
+                svc = (MidpointSVC if spec.class_weight else SVC)(
                     C=C, kernel="precomputed", class_weight=spec.class_weight, decision_function_shape="ovo"
                 ).fit(gram[train], data.codes[train])
                 closest = np.abs(svc.decision_function(gram[held])).reshape(len(held), -1).min(axis=1)

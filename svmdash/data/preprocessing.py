@@ -1,4 +1,4 @@
-"""From a Dataset's columns to numbers, with stock scikit-learn steps that learn from training rows only."""
+"""This module turns a Dataset's columns into numbers, with steps that learn from training rows only."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,43 +8,60 @@ import pandas as pd
 from scipy.sparse import csr_matrix
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer
-from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.feature_extraction.text import (
+    CountVectorizer,
+    HashingVectorizer,
+    TfidfTransformer,
+    TfidfVectorizer,
+)
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
+from svmdash.data.column_weights import ColumnWeights
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 
-SCALINGS = ("standard", "minmax", "none")
+SCALINGS = ("standard", "minmax", "none", "learned")
 MAX_CATEGORIES = 50
-"""For each column; the rarest beyond this share one feature."""
+"""A column's rarest categories beyond this number share one feature."""
 _SLOTS = 2**30
+_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|^\W*$"
+"""Chinese and Japanese have no spaces, so each character is a word. A text with no word counts as one."""
 
 
 @dataclass(frozen=True)
 class Preprocessing:
-    """Which columns a model reads, and how."""
+    """This says which columns a model reads, and how."""
 
     numbers: tuple[str, ...]
     categories: tuple[str, ...]
     scaling: str
     non_negative: bool = False
-    """Clip min-max scaling, as a new row may lie below the training minimum."""
+    """Min-max scaling is then clipped, as a new row may lie below the training minimum."""
 
     @classmethod
     def of(cls, data: Dataset, scaling: str, non_negative: bool = False) -> "Preprocessing":
         numbers, categories = data.columns_of(Kind.NUMBER, Kind.DATE), data.columns_of(Kind.CATEGORY)
         return cls(tuple(numbers), tuple(categories), scaling, non_negative)
 
+    @property
+    def learns_weights(self) -> bool:
+        return self.scaling == "learned"
+
     def number_steps(self, impute: bool = True) -> list[Any]:
-        scalers = {
-            "standard": [StandardScaler()],
-            "minmax": [MinMaxScaler(clip=self.non_negative)],
-            "none": [],
-        }
-        imputers = [SimpleImputer(strategy="median", keep_empty_features=True)] if impute else []
-        return imputers + scalers[self.scaling]
+        steps = []
+        if impute:
+            steps.append(SimpleImputer(strategy="median", keep_empty_features=True))
+        if self.scaling == "minmax":
+            steps.append(MinMaxScaler(clip=self.non_negative))
+        elif self.scaling != "none":
+            steps.append(StandardScaler())
+        return steps
+
+    def supervised_steps(self) -> list[tuple[str, Any]]:
+        """Return the named steps that follow `transformer`, and that learn from the labels."""
+        return [("weights", ColumnWeights())] if self.learns_weights else []
 
     def category_steps(self) -> list[Any]:
         return [
@@ -61,61 +78,93 @@ class Preprocessing:
         return ColumnTransformer([part for part in parts if part[2]])
 
     def numbers_of(self, features: pd.DataFrame) -> np.ndarray:
-        return (
-            features if len(self.numbers) == features.shape[1] else features[list(self.numbers)]
-        ).to_numpy(float)
+        if len(self.numbers) < features.shape[1]:
+            features = features[list(self.numbers)]
+        return features.to_numpy(float)
 
     def width(self, data: Dataset) -> int:
-        """The most features that the columns can become."""
+        """Return the most features that the columns can become."""
         levels = (data.features[name].nunique(dropna=False) for name in self.categories)
         return len(self.numbers) + sum(min(count, MAX_CATEGORIES) for count in levels)
 
 
 class Encoder:
-    """The steps of `Preprocessing.transformer`, without a ColumnTransformer's milliseconds for every fold."""
+    """An encoder runs a `Preprocessing` for each fold, without the milliseconds of a ColumnTransformer.
 
-    def __init__(self, preprocessing: Preprocessing, features: pd.DataFrame) -> None:
-        self._preparation = preprocessing
+    Learned scaling needs the `codes` of the rows' classes.
+    """
+
+    def __init__(
+        self, preprocessing: Preprocessing, features: pd.DataFrame, codes: np.ndarray | None = None
+    ) -> None:
+        self._preprocessing = preprocessing
+        self._codes = codes
         self._numbers = preprocessing.numbers_of(features)
-        self._categories = (
-            features[list(preprocessing.categories)].to_numpy(object) if preprocessing.categories else None
-        )
+        self._categories = np.empty((len(features), 0))
+        if preprocessing.categories:
+            self._categories = features[list(preprocessing.categories)].to_numpy(object)
         self._has_gaps = bool(np.isnan(self._numbers).any())
 
     def encode(self, rows: np.ndarray | None = None, training: int | None = None) -> np.ndarray:
-        """The features of `rows`, as learned from the first `training` of them. Both default to all."""
-        parts = [(self._numbers, self._preparation.number_steps(self._has_gaps))]
-        if self._categories is not None:
-            parts.append((self._categories, self._preparation.category_steps()))
+        """Return the features of `rows`, as learned from the first `training` of them. The default is all."""
+        if rows is None:
+            rows = np.arange(len(self._numbers))
+        parts = [
+            (self._numbers, self._preprocessing.number_steps(self._has_gaps)),
+            (self._categories, self._preprocessing.category_steps()),
+        ]
         blocks = []
         with config_context(skip_parameter_validation=True):
             for values, steps in parts:
                 if values.shape[1]:
-                    block = values.copy() if rows is None else values[rows]
+                    block = values[rows]
                     for step in steps:
                         block = step.fit(block[:training]).transform(block)
                     blocks.append(block)
-        return np.ascontiguousarray(blocks[0] if len(blocks) == 1 else np.hstack(blocks))
+            points = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+            for _, step in self._preprocessing.supervised_steps():
+                assert self._codes is not None
+                points = step.fit(points[:training], self._codes[rows[:training]]).transform(points)
+        return np.ascontiguousarray(points)
+
+
+class WordEncoder:
+    """This gives each fold what `word_counter` would, but splits the texts into words only once."""
+
+    def __init__(self, texts: pd.Series) -> None:
+        self._counts = CountVectorizer(token_pattern=_WORD).fit_transform(texts.fillna(""))
+
+    def encode(self, rows: np.ndarray | None = None, training: int | None = None) -> csr_matrix:
+        counts = self._counts if rows is None else self._counts[rows]
+        counts = counts[:, np.unique(counts[:training].indices)]
+        return TfidfTransformer(sublinear_tf=True).fit(counts[:training]).transform(counts)
+
+
+def word_counter(most: int | None = None) -> TfidfVectorizer:
+    """Return a step that gives tf-idf vectors of length 1, over at most `most` words."""
+    return TfidfVectorizer(token_pattern=_WORD, sublinear_tf=True, max_features=most)
 
 
 def substring_counter(length: int, slots: int = _SLOTS) -> HashingVectorizer:
-    """Unit-length counts, with a run of white space read as one space.
+    """Return a step that gives counts of length 1, with a run of white space read as one space.
 
-    Hashed, so that substrings unseen in training still add to a row's length.
+    They are hashed, so that substrings unseen in training still add to a row's length.
     """
     return HashingVectorizer(
         analyzer="char", ngram_range=(length, length), lowercase=False, alternate_sign=False, n_features=slots
     )
 
 
-def text_transformer(column: str, length: int, slots: int = _SLOTS) -> ColumnTransformer:
+def text_transformer(column: str, length: int | None, slots: int = _SLOTS) -> ColumnTransformer:
+    """Return a step that counts substrings of this `length`, or words if that is None."""
+    counter = word_counter(slots) if length is None else substring_counter(length, slots)
     blanks = SimpleImputer(strategy="constant", fill_value="", keep_empty_features=True)
-    steps = make_pipeline(blanks, FunctionTransformer(np.ravel), substring_counter(length, slots))
+    steps = make_pipeline(blanks, FunctionTransformer(np.ravel), counter)
     return ColumnTransformer([("text", steps, [column])], sparse_threshold=1.0)
 
 
 def substring_counts(texts: pd.Series, length: int) -> csr_matrix:
-    """What `text_transformer` gives, less the columns that no row uses."""
+    """Return what `text_transformer` gives, less the columns that no row uses."""
     counts = substring_counter(length).transform(texts.fillna(""))
     columns, used = pd.factorize(counts.indices)
     return csr_matrix((counts.data, columns, counts.indptr), shape=(len(texts), max(len(used), 1)))

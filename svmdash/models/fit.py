@@ -11,7 +11,6 @@ from svmdash.models.large_fits import train_linear, train_merged
 from svmdash.models.plan import FitPlan, plan_fit
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
-from svmdash.svm.kernels import DEGREE
 from svmdash.tuning.ranges import default_values
 from svmdash.tuning.refits import Refits
 from svmdash.tuning.spec import ClassWeight, axis_values, model_spec, positive_values
@@ -40,7 +39,7 @@ def fit(
         raise InputError("fit takes one value of each setting. Use sweep to compare several.")
     values = default_values(data, spec) if values is None else values
     value: Any = values[len(values) // 2].item()
-    if spec.kernel.axis is DEGREE and spec.preprocessing.scaling == "none":
+    if spec.kernel.can_overflow and spec.preprocessing.scaling == "none":
         # SVC takes seconds to give up on such a fit, and our solver a moment.
         pilot = Refits(data, spec, _PILOT_ROWS)
         if not pilot.fit(pilot.gram(value), Cs, progress).finished[0]:

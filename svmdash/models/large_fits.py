@@ -16,7 +16,7 @@ def train_merged(model: Pipeline, X: pd.DataFrame, y: pd.Series, class_weight: A
     copies = pd.util.hash_pandas_object(pd.concat([X, y], axis=1), index=False)
     _, first, distinct = np.unique(copies, return_index=True, return_inverse=True)
     weights = np.bincount(distinct, compute_sample_weight(class_weight, y))
-    features = model[0].fit(X).transform(X.iloc[first])
+    features = model[:-1].fit(X, y).transform(X.iloc[first])
     model[-1].fit(features, y.iloc[first], sample_weight=weights)
     return model
 
@@ -28,7 +28,8 @@ def train_linear(
 
     Every wrong class pays a hinge cost, with its corner rounded so that L-BFGS can minimise it.
     """
-    model[:-1].fit(X.sample(min(len(X), 20_000), random_state=0))
+    some = np.random.default_rng(0).permutation(len(X))[:20_000]
+    model[:-1].fit(X.iloc[some], y.iloc[some])
     codes, classes = pd.factorize(y, sort=True)
     costs = model[-1].C * compute_sample_weight(class_weight, y)
     chunks = []

@@ -9,12 +9,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.preprocessing import text_transformer
 from svmdash.models.large_fits import Landmarks
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.runtime.progress import Progress
-from svmdash.svm.kernels import LINEAR
 from svmdash.tuning.plan import MAX_EXACT_ROWS
 from svmdash.tuning.refits import Refits
 from svmdash.tuning.spec import ClassWeight, ModelSpec
@@ -40,9 +38,8 @@ class FitPlan:
 def plan_fit(data: Dataset, spec: ModelSpec, C: float, value: Any, progress: Progress) -> FitPlan:
     options = spec.kernel.svc_options(value)
     if spec.text is None:
-        prepare, width = spec.preprocessing.transformer(), spec.preprocessing.width(data)
+        width = spec.preprocessing.width(data)
     else:
-        prepare = text_transformer(spec.text, value)
         width = 3 * int(data.features[spec.text].str.len().sum()) // len(data)
     is_small = len(data) <= MAX_EXACT_ROWS
     rows = len(data) if is_small else len(np.unique(data.row_hashes + data.codes.astype(np.uint64)))
@@ -58,7 +55,7 @@ def plan_fit(data: Dataset, spec: ModelSpec, C: float, value: Any, progress: Pro
     steps = max(100_000, 20 * rows, int(min(3e9 / rows, 5e6) / pairs))
     weights = spec.class_weight if is_small else None
     svm = SVC(C=C, class_weight=weights, max_iter=steps, cache_size=cache // MB, **options)
-    model = Pipeline([("prepare", prepare), ("svm", svm)])
+    model = Pipeline([*spec.steps(value), ("svm", svm)])
     if is_small:
         return FitPlan(model, "exact", spec.class_weight, size)
     merged = f", with identical ones merged into {rows:,} weighted rows" if rows < len(data) else ""
@@ -71,7 +68,7 @@ def _is_quick(
     data: Dataset, spec: ModelSpec, C: float, value: Any, rows: int, width: int, progress: Progress
 ) -> bool:
     """Judged from a sample: support vectors at their bound grow with the rows, and the others far slower."""
-    if spec.kernel is LINEAR:
+    if spec.kernel.is_linear:
         return False  # LIBSVM needs millions of steps for it, and its own route is as good.
     pilot = Refits(data, spec, _PILOT_ROWS)
     votes = pilot.fit(pilot.gram(value), np.array([C]), progress)
@@ -86,14 +83,14 @@ def _linear_plan(data: Dataset, spec: ModelSpec, C: float, value: Any, width: in
     note, kept = f"Fitted a linear SVM on all {len(data):,} rows", width
     if spec.text is not None:
         slots = 2**18 // max(1, len(data.classes) // 4)
-        steps = [("prepare", text_transformer(spec.text, value, slots))]
+        steps = spec.steps(value, slots=slots)
         note += f", with their substrings hashed into {slots:,} counts."
-    elif spec.kernel is LINEAR and 4 * len(data) * width <= memory.allowance():
-        steps, note = [("prepare", spec.preprocessing.transformer())], note + "."
+    elif spec.kernel.is_linear and 4 * len(data) * width <= memory.allowance():
+        steps, note = spec.steps(value), note + "."
     else:
         count = int(np.clip(0.7 * memory.allowance() // (4 * len(data)), _MIN_LANDMARKS, MAX_LANDMARKS))
         steps = [
-            ("prepare", spec.preprocessing.transformer()),
+            *spec.steps(value),
             ("landmarks", landmarks(spec, value, count)),
         ]
         note += (

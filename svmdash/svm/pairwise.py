@@ -1,4 +1,4 @@
-"""Fast fills of float32 matrices with a value for each pair of rows. `kernels.py` says what they mean."""
+"""These functions fill float32 matrices with a value for each pair of rows."""
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -37,11 +37,15 @@ def chi_square_distances(rows: np.ndarray, columns: np.ndarray, out: np.ndarray)
     _sum_over_features(rows, columns, out, _CHI_SQUARE)
 
 
+def absolute_distances(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
+    _sum_over_features(rows, columns, out, _ABSOLUTE_DIFFERENCE)
+
+
 def overlaps(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
     _sum_over_features(rows, columns, out, _SMALLER)
 
 
-_SQUARED_DIFFERENCE, _CHI_SQUARE, _SMALLER = range(3)
+_SQUARED_DIFFERENCE, _ABSOLUTE_DIFFERENCE, _CHI_SQUARE, _SMALLER = range(4)
 
 
 @compiled
@@ -60,6 +64,9 @@ def _sum_over_features(rows: np.ndarray, columns: np.ndarray, out: np.ndarray, t
                 if term == _SQUARED_DIFFERENCE:
                     for k in range(width):
                         sums[k] += (x - tile[feature, k]) ** 2
+                elif term == _ABSOLUTE_DIFFERENCE:
+                    for k in range(width):
+                        sums[k] += abs(x - tile[feature, k])
                 elif term == _CHI_SQUARE:
                     for k in range(width):
                         sums[k] += (x - tile[feature, k]) ** 2 / max(x + tile[feature, k], 1e-300)
@@ -92,10 +99,10 @@ def _squared_norms(points: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def decay(distances: np.ndarray, sigma: float, out: np.ndarray) -> None:
-    """exp(−distance / 2σ²), written out because the C library's exp does not vectorise."""
+def decay(distances: np.ndarray, gamma: float, out: np.ndarray) -> None:
+    """Write exp(−γ · distance) to `out`. It is spelled out because the C library's exp does not vectorise."""
     source, target = distances.ravel(), out.ravel()
-    rate = np.float32(-min(0.5 / np.log(2) / sigma**2, 1e38))
+    rate = np.float32(-min(gamma / np.log(2), 1e38))
     for k in range(len(source)):
         # The floor keeps slow denormal numbers out of the matrix.
         power = max(source[k] * rate, np.float32(-64))

@@ -1,9 +1,10 @@
-"""Any number of classes, one against one, along rising values of C.
+"""This module fits any number of classes, one against one, along rising values of C.
 
 The Gram matrix has a row for each training row, sorted by class. Its first columns are those same rows and
 any further columns are rows to predict, so nothing is left to do after a fit but read the result.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +24,6 @@ class OneVsOneFits(NamedTuple):
     alpha: np.ndarray
     """Each training row's largest α in any pair."""
     finished: np.ndarray
-    saturated: np.ndarray
-    """Some pair has every α at its bound, so that a whole range of intercepts is optimal."""
 
 
 @compiled
@@ -55,7 +54,6 @@ def fit_one_vs_one(
         decision_values,
         np.zeros((count, size)),
         np.ones(count, np.bool_),
-        np.zeros(count, np.bool_),
     )
     rows, signed_weights = np.empty(size, np.uint32), np.empty(size)
     scores = np.empty(columns)
@@ -79,24 +77,47 @@ def fit_one_vs_one(
                 for k in range(known):
                     scores[k] = sign_of(signed_weights[k]) - path.residual[c, k]
                 _advance_scores(gram, rows, path, c, known, scores[known:])
-                intercept = path.intercept[c]
-                for_first, for_last = tally[c, first], tally[c, last]
-                for k in range(columns):
-                    wins = np.uint8(scores[k] + intercept >= 0)
-                    for_last[k] += wins
-                    for_first[k] += np.uint8(1) - wins
-                for k in range(decision_values.shape[2]):
-                    decision_values[c, last, k] = min(decision_values[c, last, k], scores[k] + intercept)
-                    decision_values[c, first, k] = min(decision_values[c, first, k], -scores[k] - intercept)
-                saturated = True
+                _cast_votes(scores, path.intercept[c], first, last, tally[c], decision_values[c])
                 for a in range(members):
                     result.alpha[c, rows[a]] = max(result.alpha[c, rows[a]], abs(path.beta[c, a]))
-                    saturated &= abs(path.beta[c, a]) >= 0.999999 * Cs[c] * abs(signed_weights[a])
-                result.saturated[c] |= saturated
                 result.finished[c] &= path.finished[c]
 
     _pick_winners(tally, result.winners)
     return result
+
+
+def vote_one_vs_one(pair_scores: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's winning class, and each class's worst score against another, as [row, class].
+
+    `pair_scores` is what an `SVC` with `decision_function_shape="ovo"` gives, for two classes or more. The
+    winners are those of its `predict`, even where a score is exactly 0.
+    """
+    rows = len(pair_scores)
+    # scikit-learn's scores favour the earlier class of a pair, except when there is only one pair.
+    for_later = np.reshape(pair_scores, (rows, -1)).T * (1.0 if classes == 2 else -1.0)
+    tally = np.zeros((1, classes, rows), np.uint8)
+    decision_values = np.full((classes, rows), 1e300)
+    for (first, last), scores in zip(combinations(range(classes), 2), for_later, strict=True):
+        _cast_votes(np.ascontiguousarray(scores, float), 0.0, first, last, tally[0], decision_values)
+    winners = np.zeros((1, rows), np.uint8)
+    _pick_winners(tally, winners)
+    return winners[0].astype(int), decision_values.T
+
+
+@compiled
+def _cast_votes(
+    scores: np.ndarray, intercept: float, first: int, last: int, tally: np.ndarray, worst: np.ndarray
+) -> None:
+    """Add one pair's votes to `tally`. As in LIBSVM, a score of exactly 0 goes to the later class."""
+    for_first = tally[first]
+    for_last = tally[last]
+    for k in range(len(scores)):
+        wins = np.uint8(scores[k] + intercept >= 0)
+        for_last[k] += wins
+        for_first[k] += np.uint8(1) - wins
+    for k in range(worst.shape[1]):
+        worst[last, k] = min(worst[last, k], scores[k] + intercept)
+        worst[first, k] = min(worst[first, k], -scores[k] - intercept)
 
 
 @compiled
@@ -121,7 +142,7 @@ def _copy_pair(
 def _advance_scores(
     gram: np.ndarray, rows: np.ndarray, path: Path, c: int, first_column: int, scores: np.ndarray
 ) -> None:
-    """From Kβ at the C before to Kβ at this one, reading only the Gram rows whose β did not just grow."""
+    """Move Kβ from the C before to this one, reading only the Gram rows whose β did not just grow."""
     size, growth = path.beta.shape[1], path.growth[c]
     changed, shortfall = np.empty(size, np.uint32), np.empty(size)
     count = 0

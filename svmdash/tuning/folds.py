@@ -1,4 +1,4 @@
-"""Which rows a sweep trains and validates on."""
+"""This module chooses the rows that a sweep trains and validates on."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -8,14 +8,18 @@ import numpy as np
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
+from svmdash.wording import tr
 
 ROWS_KEPT_OF_EACH_CLASS = 30
+
+Splits = list[tuple[np.ndarray, np.ndarray]] | int
+"""Splits are a number of folds, or each fold's (training, validation) positions."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
     rows: np.ndarray
-    """Positions in the data: the training rows, then the validation rows, each sorted by class."""
+    """These positions in the data are the training rows, then the validation rows, each sorted by class."""
     training: int
 
     @property
@@ -27,8 +31,28 @@ class Fold:
         return self.rows[self.training :]
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A sample is some of a table's rows, weighted so that they stand for all of it."""
+
+    rows: np.ndarray
+    """These are positions in the whole table."""
+    data: Dataset
+    weights: np.ndarray
+    """Each sampled row of a class stands for this many rows of the table."""
+
+    @classmethod
+    def of(cls, whole: Dataset, rows: np.ndarray) -> "Sample":
+        data = whole if np.array_equal(rows, np.arange(len(whole))) else whole.take(rows)
+        return cls(rows, data, whole.class_sizes / data.class_sizes)
+
+    def positions(self, fold: Fold) -> np.ndarray:
+        """Return where a fold's rows are in `data`, given that `rows` ascend."""
+        return np.searchsorted(self.rows, fold.rows)
+
+
 def stratified_sample(data: Dataset, size: int, seed: int = 0) -> np.ndarray:
-    """The positions of at most `size` rows, in proportion by class, but with up to 30 of every class."""
+    """Return the positions of at most `size` rows, in proportion by class but with up to 30 of each."""
     if size >= len(data):
         return np.arange(len(data))
     floor = np.minimum(data.class_sizes, min(ROWS_KEPT_OF_EACH_CLASS, max(1, size // len(data.classes))))
@@ -42,29 +66,32 @@ def stratified_sample(data: Dataset, size: int, seed: int = 0) -> np.ndarray:
     )
 
 
-def given_splits(data: Dataset, cv: Any) -> list[tuple[np.ndarray, np.ndarray]] | int:
-    """`cv` checked: a count of folds, or the (training, validation) positions that it stands for."""
+def given_splits(data: Dataset, cv: Any) -> Splits:
+    """Check `cv`, and return the splits that it stands for."""
     if isinstance(cv, Integral):
         if not 2 <= int(cv) <= len(data):
-            raise InputError(f"cv is {cv}. Choose from 2 to {len(data):,} folds, the number of rows.")
+            raise InputError(
+                tr("cv is {cv}. Choose from 2 to {rows:,} folds, the number of rows.", cv=cv, rows=len(data))
+            )
         return int(cv)
     try:
         pairs = cv.split(data.features, data.labels, data.groups) if hasattr(cv, "get_n_splits") else cv
         splits = [(_positions(train, len(data)), _positions(held, len(data))) for train, held in pairs]
     except (TypeError, ValueError, IndexError) as error:
         raise InputError(
-            f"cv could not be used ({error}). Give a number of folds, a scikit-learn splitter, or a list of "
-            "(training, validation) row positions."
+            tr(
+                "cv could not be used ({error}). Give a number of folds, a scikit-learn splitter, or a "
+                "list of (training, validation) row positions.",
+                error=str(error),
+            )
         ) from error
     if not splits:
-        raise InputError("cv gives no splits. Give a number of folds, such as 5.")
+        raise InputError(tr("cv gives no splits. Give a number of folds, such as 5."))
     return splits
 
 
-def make_folds(
-    data: Dataset, splits: list[tuple[np.ndarray, np.ndarray]] | int, sample: np.ndarray, seed: int
-) -> list[Fold]:
-    """The folds over the rows in `sample`."""
+def make_folds(data: Dataset, splits: Splits, sample: np.ndarray, seed: int) -> list[Fold]:
+    """Return the folds over the rows in `sample`."""
     whole = len(sample) == len(data)
     if isinstance(splits, int):
         parts = (data if whole else data.take(sample)).parts(splits, seed)
@@ -76,8 +103,10 @@ def make_folds(
     for train, held in splits:
         if not len(held) or not len(train) or np.ptp(data.codes[train]) == 0:
             raise InputError(
-                "A fold has no rows to validate on, or only one class to train on. "
-                "Use fewer folds, or add rows of the smaller classes."
+                tr(
+                    "A fold has no rows to validate on, or only one class to train on. "
+                    "Use fewer folds, or add rows of the smaller classes."
+                )
             )
         ordered = [rows[np.argsort(data.codes[rows], kind="stable")] for rows in (train, held)]
         folds.append(Fold(np.concatenate(ordered), len(train)))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from svmdash.errors import InputError
-from svmdash.svm.kernels import SIGMA, gamma_of
+from svmdash.svm.kernels import SIGMA
 from svmdash.tuning.folds import Fold
 from svmdash.tuning.metrics import ACTUAL, PREDICTED, checked_metric, score_outcomes
 from svmdash.tuning.spec import ModelSpec
@@ -26,7 +26,6 @@ class Records:
     auc: np.ndarray
     support_share: np.ndarray
     finished: np.ndarray
-    saturated: np.ndarray
     predictions: list[np.ndarray]
     """For each fold, the class predicted for each of its validation rows."""
 
@@ -37,7 +36,6 @@ class Records:
             np.full((len(folds), values, 2, Cs), np.nan),
             np.full((len(folds), values, Cs), np.nan),
             np.ones((len(folds), values, Cs), dtype=bool),
-            np.zeros((len(folds), values, Cs), dtype=bool),
             [np.zeros((values, Cs, len(fold.validation_rows)), np.uint8) for fold in folds],
         )
 
@@ -165,7 +163,7 @@ class Grid:
         axis = self.spec.kernel.axis
         Cs, values = np.meshgrid(self.Cs, self.values, indexing="ij")
         columns = {"C": Cs} | ({axis.keyword: values} if axis else {})
-        columns |= {"gamma": gamma_of(values)} if axis is SIGMA else {}
+        columns |= {"gamma": self.spec.kernel.gamma(values)} if self.spec.kernel.has_sigma else {}
         for part, name in ((VALIDATION, "validation"), (TRAINING, "training")):
             columns |= {f"{name}_{self.metric}": self.means[part], f"{name}_spread": self.spreads[part]}
         columns |= {"support_share": self.support_share, "finished": self._finished}
@@ -188,12 +186,7 @@ class Grid:
             )
         # ROC AUC ignores the threshold, so even its top cell can predict a single class.
         informative = self._finished & ~self.one_class
-        # Where class weights leave the intercept open, rounding sends SVC's to one end of its range, and the
-        # fitted model would not be the one that was validated.
-        open_intercept = self._by_cell(self.records.saturated).any(axis=0) & bool(self.spec.class_weight)
-        return next(
-            cells for cells in (informative & ~open_intercept, informative, self._finished) if cells.any()
-        )
+        return informative if informative.any() else self._finished
 
     def _by_cell(self, records: np.ndarray) -> np.ndarray:
         """From [..., value, ascending C] to [..., C as given, value]."""

@@ -44,7 +44,7 @@ def plan_sweep(
         training = training_share * rows
         gram = 4 * training * rows
         records = folds * Cs * values * (48 * classes + 32 + rows * max(1 - training_share, 1 / rows))
-        stage = (gram if spec.text is None else 4 * rows**2) + row_size * rows
+        stage = (4 * rows**2 if spec.kernel.reads_substrings else gram) + row_size * rows
         copies = 4 * min(training, MAX_COPIED_ROWS) ** 2 + 4 * (pair_share * training) ** 2
         temporaries = min(8 * rows**2, 12 * MB) + (row_size + Cs * (classes + 48)) * rows
         return records + 16 * folds * rows, stage, (gram if spec.kernel.axis else 0) + copies + temporaries
@@ -62,7 +62,7 @@ def plan_sweep(
 
     records, stage, lane = sizes(rows)
     # A kernel with no setting has one fit for each stage, so each lane needs a stage too.
-    shared, each = (stage, lane) if values > 1 or spec.text else (0.0, stage + lane)
+    shared, each = (stage, lane) if values > 1 or spec.kernel.reads_substrings else (0.0, stage + lane)
     n_workers = max(1, min(CORES, int((allowance - records - shared) // each)))
     spare = min(allowance - records - n_workers * lane, _SMALL_ENOUGH_TO_OVERLAP)
     stages = min(max(1 if shared else n_workers, int(spare // stage)), max(folds, values))

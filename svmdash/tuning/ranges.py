@@ -30,12 +30,13 @@ def distance_scales(data: Dataset, spec: ModelSpec) -> tuple[float, float]:
     """The median distance from a row to its nearest neighbour, and to any other row."""
     rows = data if len(data) <= _ROWS_MEASURED else data.take(stratified_sample(data, _ROWS_MEASURED))
     points = spec.encode_all(rows)
-    squares = spec.kernel.comparisons(points, points)[:, : len(points)]
-    apart = squares > 1e-12 * squares.max()
+    powers = spec.kernel.comparisons(points, points)[:, : len(points)]
+    apart = powers > 1e-12 * powers.max()
     if not apart.any():
         return 1.0, 1.0
-    nearest = np.where(apart, squares, squares.max()).min(axis=1)
-    return float(np.sqrt(np.median(nearest))), float(np.sqrt(np.median(squares[apart])))
+    nearest = np.where(apart, powers, powers.max()).min(axis=1)
+    root = 1 / spec.kernel.distance_power
+    return float(np.median(nearest)) ** root, float(np.median(powers[apart])) ** root
 
 
 def default_values(data: Dataset, spec: ModelSpec, count: int = GRID_SIZE) -> np.ndarray:

@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.preprocessing import Encoder
 from svmdash.runtime import memory
 from svmdash.runtime.pool import run_all
 from svmdash.runtime.progress import Progress
 from svmdash.svm.compiled import MatrixBuffer
-from svmdash.svm.kernels import LINEAR, row_blocks
+from svmdash.svm.kernels import row_blocks
 from svmdash.svm.pairwise import select
 from svmdash.svm.voting import fit_one_vs_one
-from svmdash.tuning.folds import given_splits, make_folds, stratified_sample
+from svmdash.tuning.folds import Sample, given_splits, make_folds, stratified_sample
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid, Records
 from svmdash.tuning.metrics import checked_metric, count_outcomes, default_metric, roc_auc
 from svmdash.tuning.plan import SweepPlan, plan_sweep
@@ -91,10 +90,11 @@ class _Sweeper:
 
     def __init__(self, data: Dataset, grid: Grid, plan: SweepPlan, progress: Progress) -> None:
         self.grid, self.plan, self.progress = grid, plan, progress
-        self.data = data if len(grid.sample) == len(data) else data.take(grid.sample)
+        sample = Sample.of(data, grid.sample)
+        self.data = sample.data
         self.kernel = grid.spec.kernel
         self.Cs = np.sort(grid.Cs)
-        self.sample_weight = data.class_sizes / self.data.class_sizes
+        self.sample_weight = sample.weights
         self.fold_rows = [np.searchsorted(grid.sample, fold.rows) for fold in grid.folds]
         self.fold_codes = [self.data.codes[rows] for rows in self.fold_rows]
         self.problems = [
@@ -134,7 +134,7 @@ class _Sweeper:
         """Scaling differs by fold and not by σ; substring counts differ by k and not by fold."""
         grid, size = self.grid, len(self.data)
         folds, columns = range(len(grid.folds)), range(len(grid.values))
-        if grid.spec.text is not None:
+        if self.kernel.reads_substrings:
             return [
                 _Stage(
                     partial(grid.spec.encode_all, self.data, length),
@@ -144,7 +144,7 @@ class _Sweeper:
                 )
                 for column, length in enumerate(grid.values)
             ]
-        encoder = Encoder(grid.spec.preprocessing, self.data.features)
+        encoder = grid.spec.encoder(self.data)
         return [
             _Stage(
                 partial(self._encode, encoder, f), fold.training, len(fold.rows), [(f, c) for c in columns]
@@ -152,11 +152,11 @@ class _Sweeper:
             for f, fold in enumerate(grid.folds)
         ]
 
-    def _encode(self, encoder: Encoder, fold: int) -> np.ndarray:
+    def _encode(self, encoder: Any, fold: int) -> np.ndarray:
         training = self.grid.folds[fold].training
         points = encoder.encode(self.fold_rows[fold], training)
         # Moving the origin changes no linear SVM, and keeps a large offset from using up float32's digits.
-        return points - points[:training].mean(axis=0) if self.kernel is LINEAR else points
+        return points - points[:training].mean(axis=0) if self.kernel.is_linear else points
 
     def _compare(self, points: Any, block: slice, matrix: np.ndarray) -> None:
         self.kernel.compare(points[block], points, matrix[block])
@@ -168,7 +168,7 @@ class _Sweeper:
         gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
         if self.kernel.finish is not None:
             self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
-        elif self.kernel.reads == "text":
+        elif self.kernel.reads_substrings:
             select(comparisons, rows[:training], rows, gram)
         two_classes = len(self.sample_weight) == 2
         votes = fit_one_vs_one(
@@ -186,6 +186,5 @@ class _Sweeper:
         records.predictions[fold][column] = winners
         records.support_share[fold, column] = (votes.alpha > 0).sum(axis=1) / training
         records.finished[fold, column] = votes.finished
-        records.saturated[fold, column] = votes.saturated
         self.fitted += 1
         self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))

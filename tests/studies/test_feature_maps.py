@@ -107,4 +107,5 @@ def test_the_model_leans_on_the_planted_motif():
 def test_the_gallery_tunes_each_kernel_or_says_why_not():
     shown = {each.kernel.name: each for each in gallery(sample("moons"), MOONS, "accuracy", Progress())}
     assert "text column" in shown.pop("string").refusal
+    assert "text column" in shown.pop("words").refusal
     assert shown.pop("linear").score < 0.92 < min(each.score for each in shown.values())

@@ -8,7 +8,14 @@ from svmdash.data.preprocessing import substring_counts
 from svmdash.svm.kernels import GAUSSIAN, KERNELS
 from tests.oracles import kernel_matrix
 
-VALUES = {"gaussian": 1.5, "linear": None, "polynomial": 3, "chi2": 0.8, "intersection": None}
+VALUES = {
+    "gaussian": 1.5,
+    "linear": None,
+    "polynomial": 3,
+    "laplacian": 2.0,
+    "chi2": 0.8,
+    "intersection": None,
+}
 
 
 def assert_is_kernel(matrix, expected):

@@ -21,6 +21,7 @@ AXES = {
     "gaussian": {"sigma": [0.1, 1, 10]},
     "linear": {},
     "polynomial": {"degree": [1, 2, 4]},
+    "laplacian": {"sigma": [0.5, 20]},
     "chi2": {"sigma": [0.2, 2]},
     "intersection": {},
 }

@@ -13,13 +13,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.preprocessing import Encoder
 from svmdash.models.plan import landmarks
 from svmdash.runtime import memory
 from svmdash.runtime.pool import run_all
 from svmdash.runtime.progress import Progress
-from svmdash.svm.kernels import LINEAR
-from svmdash.tuning.folds import Fold
+from svmdash.tuning.folds import Fold, Sample
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.tuning.metrics import outcomes_of, score_outcomes
 from svmdash.tuning.sweep import sweep
@@ -46,9 +44,9 @@ def compare_models(data: Dataset, grid: Grid, progress: Progress) -> list[Entry]
     value = grid.values[grid.top_cell[1]].item()
     entries = [Entry("Guess the largest class", grid.baseline, 0.0, 0.0)]
     baselines: dict[str, Baseline] = {"Logistic regression": _logistic, "Neural network": _network}
-    if kernel is not LINEAR:
+    if not kernel.is_linear:
         baselines["Landmarks + linear model"] = partial(_on_landmarks, grid, value)
-    if kernel is not LINEAR and grid.spec.text is None:
+    if not kernel.is_linear and grid.spec.text is None:
         keywords: dict[str, Any] = grid.spec.keywords | {"kernel": "linear", "metric": grid.metric}
         splits = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
         step = progress.step(0, len(baselines) + 1, "Racing: linear SVM")
@@ -70,10 +68,10 @@ def _entry_of(name: str, grid: Grid) -> Entry:
 
 class _BaselineRunner:
     def __init__(self, data: Dataset, grid: Grid, value: Any) -> None:
-        self.grid, self.data = grid, data.take(grid.sample)
-        self.sample_weight = data.class_sizes / self.data.class_sizes
+        sample = Sample.of(data, grid.sample)
+        self.grid, self.data, self.sample_weight = grid, sample.data, sample.weights
         if grid.spec.text is None:
-            self.encode = Encoder(grid.spec.preprocessing, self.data.features).encode
+            self.encode = grid.spec.encoder(self.data).encode
             self.width = grid.spec.preprocessing.width(self.data)
         else:
             counts = grid.spec.encode_all(self.data, value)
