@@ -1,83 +1,56 @@
-"""Bytes of delimited text to rows: the encoding and the separator."""
+"""Delimited text to rows: which separator splits it, if any does."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 
-import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.parse.cells import lengths, matches, spread
 from svmdash.io.parse.numbers import read_numbers
 from svmdash.io.parse.rows import Rows
-from svmdash.io.parse.splitting import WHITESPACE, lines_of, split_plain, split_rows
-from svmdash.wording import quoted
+from svmdash.io.parse.splitting import NO_SEPARATOR, WHITESPACE, lines_of, split_plain, split_rows
 
-SEPARATORS = ",;\t|"
-SAVE_AS_TABLE = "Save the table as CSV or as an Excel workbook."
-_DOCUMENT = re.compile(rb'\s*(?:(?:\[\s*)?\{\s*"|<(?:\?xml|!doctype|html|table|svg)|%PDF|\{\\rtf)', re.I)
-_SPARSE_ROW = re.compile(rb"[+-]?[\d.]+(?: +\d+:[+-]?[\d.]+(?:[eE][+-]?\d+)?){2,} *$", re.M)
-_QUOTED_CELL = re.compile(rb'(?<![^\n,;\t| ])"[^"]*(?:""[^"]*)*"')
+SEPARATORS = "\t;|,"
+"""Where several fit equally well, the first is taken, as it is the least likely to occur inside a cell."""
+_SEPARATOR_LINE = re.compile(rb'"?sep=([\t -&(-[\]-~])(?<!")"?[,;\t ]*(?=\n)', re.I)
+_QUOTED_CELL = re.compile(rb'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"')
 _QUOTED_LINE = r'^"((?:[^"]|"")*)"(\n)$'
-_SAMPLE_LINES, _SAMPLE_LINE_LENGTH = 40, 400
-
-
-def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, and the encoding that it was read in."""
-    if encoding is None:
-        found = chardet.detect(
-            content,
-            max_bytes=len(content),
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            compat_names=False,
-        )
-        encoding = found["encoding"]
-        if encoding is None:
-            what = "a picture" if str(found["mime_type"]).startswith("image/") else "binary data"
-            raise InputError(f"The file holds {what} ({found['mime_type']}), not a table. {SAVE_AS_TABLE}")
-    try:
-        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
-    except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"The file cannot be read in the encoding {quoted(encoding)}. "
-            "Set the encoding to the one that it was saved in, such as utf-8 or cp1252."
-        ) from error
+_SAMPLE_LINES = 40
+_SAMPLE_CHARACTERS = 20_000
+_SAMPLE_CELLS = 50
 
 
 def split_text(text: bytes, separator: str | None) -> tuple[Rows, str, list[str]]:
-    """The rows, the separator that split them, and notes."""
-    if _DOCUMENT.match(text):
-        raise InputError(f"The file holds a document (JSON, XML, HTML or PDF), not a table. {SAVE_AS_TABLE}")
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if _SPARSE_ROW.match(text, endpos=limits.MEGABYTE):
-        raise InputError(
-            f"The file is in LIBSVM's sparse format (index:value), which is not read. {SAVE_AS_TABLE}"
-        )
-    if declared := re.match(rb'"?sep=([\t -&(-[\]-~])(?<!")"?[,;\t ]*(?=\n)', text, re.I):
-        separator, text = separator or declared[1].decode(), text[declared.end() :]
-    text += b"\n\n"
+    """Return the rows of UTF-8 text that ends in a blank line, the separator that split them, and notes."""
+    if declared := _SEPARATOR_LINE.match(text):
+        separator = separator or declared[1].decode()
+        text = text[declared.end() :]
     lines = lines_of(text)
-    if _is_one_quoted_column(_some_of(lines)):
+    if separator != NO_SEPARATOR and _is_one_quoted_column(_some_of(lines)):
         unquoted = pc.replace_substring(pc.replace_substring_regex(lines, _QUOTED_LINE, r"\1\2"), '""', '"')
-        text = "".join(unquoted.to_pylist()).encode()
-        lines = lines_of(text)
+        inner_text = "".join(unquoted.to_pylist()).encode()
+        inner_lines = lines_of(inner_text)
+        if separator or _guess_separator(inner_text, inner_lines) != NO_SEPARATOR:
+            text = inner_text
+            lines = inner_lines
     separator = separator or _guess_separator(text, lines)
     rows, notes = split_rows(text, lines, separator)
-    return rows, separator, notes
+    empty_at_end = int(np.argmax(lengths(lines)[::-1] > 1))
+    return replace(rows, last_line=rows.last_line - empty_at_end), separator, notes
 
 
 def _some_of(lines: pa.Array) -> pa.Array:
     written = np.flatnonzero(lengths(lines) > 1)
-    return pc.utf8_slice_codeunits(lines.take(written[spread(len(written), _SAMPLE_LINES)]), 0, 20_000)
+    some = lines.take(written[spread(len(written), _SAMPLE_LINES)])
+    return pc.utf8_slice_codeunits(some, 0, _SAMPLE_CHARACTERS)
 
 
 def _is_one_quoted_column(some: pa.Array) -> bool:
-    """What Excel saves after it has opened a CSV with the wrong separator."""
+    """Recognise what Excel saves after it has opened a CSV file with the wrong separator."""
     return bool(len(some) and (matches(some, _QUOTED_LINE) & matches(some, f"[{SEPARATORS}]")).all())
 
 
@@ -94,35 +67,57 @@ def _guess_separator(text: bytes, lines: pa.Array) -> str:
     marks = [mark for mark in SEPARATORS if pc.any(pc.match_substring(some, mark)).as_py()]
     if marks == [","] and _has_only_decimal_commas(some):
         return WHITESPACE
-    fits = {mark: _fit(some, mark) for mark in (*marks, WHITESPACE)}
-    best = [mark for mark, fit in fits.items() if fit == max(fits.values())]
-    if len(best) == 1 or not marks:
-        return best[0]
-    best = [mark for mark in best if mark != WHITESPACE]
-    short = "\n".join(line[:_SAMPLE_LINE_LENGTH] for line in some.to_pylist()).replace("\0", "")
-    try:
-        dialect = clevercsv.Detector().detect(short, delimiters=best) if len(best) > 1 else None
-    except clevercsv.Error:
-        dialect = None
-    return dialect.delimiter if dialect and dialect.delimiter in best else best[0]
+    candidates = [mark for mark in (*marks, WHITESPACE) if not _is_punctuation(some, mark)]
+    return max(candidates, key=lambda mark: _fit(some, mark), default=NO_SEPARATOR)
 
 
 def _has_only_decimal_commas(lines: pa.Array) -> bool:
-    """Whether spaces give even rows in which every comma is inside a number."""
+    """Tell whether spaces give even rows in which every comma is inside a number."""
     words = split_plain(lines, WHITESPACE).flatten()
     with_commas = words.filter(pc.match_substring(words, ","))
     return bool(matches(with_commas, r"^[+-]?\d+,\d+(?:[eE][+-]?\d+)?$").all()) and _fit(lines, WHITESPACE)[0]
 
 
-def _fit(lines: pa.Array, separator: str) -> tuple[bool, float]:
-    """Whether a separator gives even rows, then how clean the cells are that it gives."""
+def _split(lines: pa.Array, separator: str) -> tuple[np.ndarray, pa.Array]:
+    """Return how many cells each line has, and the first cells of the lines that have several."""
     records = split_plain(pc.ascii_trim(lines, " "), separator)
-    widths = Counter(width for width in pc.list_value_length(records).to_pylist() if width > 1)
-    if not widths:
+    widths = pc.list_value_length(records).to_numpy()
+    return widths, pc.ascii_trim_whitespace(pc.list_slice(records, 0, _SAMPLE_CELLS).flatten())
+
+
+def _is_punctuation(lines: pa.Array, mark: str) -> bool:
+    """Tell whether a mark occurs as it does in sentences, and not as it does between columns."""
+    widths, cells = _split(lines, mark)
+    if widths.max() < 2:
+        return True
+    below = widths[np.argmax(widths > 1) :]  # Titles lack the separator too.
+    has_numbers = np.mean(~np.isnan(read_numbers(cells))) > 0.3
+    if mark == WHITESPACE:
+        is_even = np.mean(below == np.median(below)) > 0.8
+        has_other_marks = matches(lines, r"[,;|]").mean() > 0.5
+        return not has_numbers and (not is_even or widths[0] == 1 or has_other_marks)
+    if has_numbers:
+        return False
+    if np.mean(below == 1) > 0.25 or np.mean(widths > 1) < 0.25:
+        return True
+    # Under a single heading, a comma or two in each line, always before a space, is part of a sentence.
+    is_spaced = not matches(lines, re.escape(mark) + r"[^ \d]").any()
+    has_header = (
+        matches(lines[int(np.argmax(widths > 1)) :][:1], r"^\w+(?:\W ?\w+)+$")[0] and np.ptp(below) == 0
+    )
+    return bool(widths[0] == 1 and is_spaced and np.median(below) <= 3 and not has_header)
+
+
+def _fit(lines: pa.Array, separator: str) -> tuple[bool, float]:
+    """Return whether a separator gives even rows, then how clean the cells are that it gives."""
+    widths, cells = _split(lines, separator)
+    tally = Counter(widths[widths > 1].tolist())
+    if not tally:
         return False, -1.0
-    evenness = max(widths.values()) / len(lines)
-    cells = pc.ascii_trim_whitespace(pc.list_slice(records, 0, 50).flatten())
+    evenness = max(tally.values()) / len(lines)
     is_number = ~np.isnan(read_numbers(cells))
-    unsplit = ~is_number & matches(cells, r"[;\t|,]")
-    merit = evenness + is_number.mean() / 2 - unsplit.mean() / 2 - (separator == WHITESPACE) / 4
+    is_unsplit = ~is_number & matches(cells, f"[{SEPARATORS}]")
+    merit = evenness + is_number.mean() / 2 - is_unsplit.mean() / 2
+    if separator == WHITESPACE:
+        merit -= 0.25
     return evenness > 0.5, round(merit, 1)

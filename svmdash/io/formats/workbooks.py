@@ -1,92 +1,149 @@
-"""Bytes of a workbook to the rows of one sheet."""
+"""Bytes of a workbook (.xlsx, .xlsb, .xls or .ods) to the rows of one sheet."""
 
 import io
+import json
 import re
 import zipfile
-from datetime import timedelta
-from typing import IO
-
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from xml.etree import ElementTree
 
 from svmdash.errors import InputError
 from svmdash.io import limits
-from svmdash.io.parse.numbers import number_text
+from svmdash.io.formats.archives import ZIP, ZIP_ERRORS
+from svmdash.io.formats.isolation import TooLargeError, UnreadableError, run_worker
+from svmdash.io.formats.unread import unread_format
 from svmdash.io.parse.rows import Rows, gather
-from svmdash.wording import listed, quoted
+from svmdash.runtime import memory
+from svmdash.wording import listed, quoted, tr
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_OTHER_DOCUMENTS = {"word/document.xml": "Word", "ppt/presentation.xml": "PowerPoint"}
+_BASE_MEMORY = 48 * limits.MEGABYTE
+_MEMORY_PER_BYTE = 20
+"""A sheet that needs more for each byte of its unpacked file is mostly blank, or repeats one long text."""
+_UNSAVED_FORMULA = re.compile(rb"(?:</f>|<f\b[^<>]*/>)(?:<v ?/>|<v></v>)?</c>")
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_FORMULA_CELL = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f')
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLD_EXCEL))
+    return content.startswith((ZIP, _OLD_EXCEL))
 
 
 def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tuple[str, ...]]:
-    """The rows of a sheet (by default the largest one on view), its name, and every sheet's name."""
+    """Return the rows of a sheet (by default the largest visible one), its name, and every sheet's name."""
     try:
-        if content.startswith(_ZIP):
-            _check_archive(content)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(each.name for each in sheets)
-        on_view = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        candidates = (on_view or names) if sheet is None else [_sheet_name(sheet, names)]
-        loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
-        chosen = max(loaded, key=lambda each: each.height * each.width)
-        return _rows_of(chosen), chosen.name, names
-    except (InputError, KeyboardInterrupt, SystemExit):
+        lines = io.BytesIO(_convert(content, sheet))
+        description = json.loads(lines.readline())
+        name = description["sheet"]
+        names = tuple(description["sheets"])
+        if name is None:
+            raise InputError(
+                tr(
+                    "The workbook has no sheet {name}. Set the sheet to one of {names}.",
+                    name=quoted(sheet),
+                    names=listed(names),
+                )
+            )
+        _check_formulas(content, name)
+    except InputError:
         raise
-    except BaseException as error:  # A damaged file can make calamine panic, which is no Exception.
+    except (UnreadableError, ElementTree.ParseError, LookupError, *ZIP_ERRORS) as error:
         raise InputError(
-            "The file is not a workbook that can be opened: it is damaged, locked with a password, or "
-            "another kind of archive. Unpack it, or save the table again as CSV or .xlsx."
+            tr(
+                "The file is not a workbook that can be opened: it is damaged, locked with a password, or "
+                "another kind of document. Save the table again as CSV or .xlsx."
+            )
+        ) from error
+    return Rows.of(gather(map(json.loads, lines))), name, names
+
+
+def _convert(content: bytes, sheet: str | int | None) -> bytes:
+    max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(content), memory.allowance())
+    request = {"sheet": sheet, "max_cells": limits.MAX_SHEET_CELLS, "max_bytes": max_memory // 4}
+    try:
+        return run_worker("workbook", request, content, max_memory)
+    except UnreadableError:
+        _check_extents(content)
+        raise
+    except TooLargeError as error:
+        _check_extents(content)
+        raise InputError(
+            tr(
+                "A sheet is over the limit of {cells:,} cells, blank ones included, or needs more than the "
+                "{size:,} MB of memory allowed for this file. Delete stray cells far from the table, or "
+                "save the sheet that you need as CSV.",
+                cells=limits.MAX_SHEET_CELLS,
+                size=max_memory // memory.MB,
+            )
         ) from error
 
 
-def _sheet_name(sheet: str | int, names: tuple[str, ...]) -> str:
-    if isinstance(sheet, int) and -len(names) <= sheet < len(names):
-        return names[sheet]
-    if sheet not in names:
-        raise InputError(
-            f"The workbook has no sheet {quoted(sheet)}. Set the sheet to one of {listed(names)}."
-        )
-    return str(sheet)
-
-
-def _check_archive(content: bytes) -> None:
+def _unpacked_size(content: bytes) -> int:
+    if not content.startswith(ZIP):
+        return len(content)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limits.check_unpacked_bytes(sum(member.file_size for member in archive.infolist()))
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    _check_extent(sheet)
+        members = archive.infolist()
+    for member in members:
+        if member.filename in _OTHER_DOCUMENTS:
+            raise unread_format(_OTHER_DOCUMENTS[member.filename])
+    size = sum(member.file_size for member in members)
+    limits.check_unpacked_bytes(size, limits.MAX_UNPACKED_BYTES)
+    return size
 
 
-def _check_extent(sheet: IO[bytes]) -> None:
-    """calamine allocates the whole rectangle, so one far-off cell would abort the process."""
-    height = width = 0
-    tail = b""
-    while block := sheet.read(limits.MEGABYTE):
-        if cells := _FILLED_CELL.findall(tail + block):
-            height = max(height, int(cells[-1][1]))
-            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-            limits.check_shape(height - limits.MAX_TITLE_LINES, width)
-            limits.check_area(height * width, limits.MAX_SHEET_CELLS)
-        tail = block[-200:]
+def _check_extents(content: bytes) -> None:
+    """Name the far-off cell, if that is why an .xlsx file could not be read."""
+    for block in _sheet_xml(content, None):
+        for letters, row in _FILLED_CELL.findall(block):
+            column = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+            if column * int(row) > limits.MAX_SHEET_CELLS:
+                raise InputError(
+                    tr(
+                        "A sheet reaches to the cell {cell}, so it spans more than the limit of {limit:,} "
+                        "cells. Delete stray cells far from the table, or save the sheet as CSV.",
+                        cell=(letters + row).decode(),
+                        limit=limits.MAX_SHEET_CELLS,
+                    )
+                )
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _check_formulas(content: bytes, sheet: str) -> None:
+    """Refuse formulas that were never calculated, as they would be read as blank cells."""
+    for block in _sheet_xml(content, sheet):
+        for formula in _UNSAVED_FORMULA.finditer(block):
+            if cell := _FORMULA_CELL.match(block, max(block.rfind(b"<c ", 0, formula.start()), 0)):
+                raise InputError(
+                    tr(
+                        "The formula in cell {cell} of the sheet {name} has no saved value. Open the "
+                        "workbook in Excel or LibreOffice and save it again, so that formulas are calculated.",
+                        cell=cell[1].decode(),
+                        name=quoted(sheet),
+                    )
+                )
 
 
-def _rows_of(sheet: CalamineSheet) -> Rows:
-    if sheet.start is None:
-        return Rows.of(gather([]))
-    return Rows.of(gather([_cell_text(cell) for cell in row] for row in sheet.iter_rows()))
+def _sheet_xml(content: bytes, sheet: str | None) -> Iterator[bytes]:
+    """Yield the XML of an .xlsx sheet, or of all, in overlapping blocks. Other workbooks yield nothing."""
+    if not content.startswith(ZIP):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        paths = [path for path in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", path)]
+        if sheet is not None and len(paths) > 1:
+            paths = [_sheet_path(archive, sheet)]
+        for path in paths:
+            with archive.open(path) as file:
+                block = b""
+                while more := file.read(limits.MEGABYTE):
+                    block = block[-10_000:] + more
+                    yield block
 
 
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, timedelta):
-        cell = cell / timedelta(days=1)
-    return number_text(cell) if isinstance(cell, float) else str(cell)
+def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
+    attributes = {entry.get("name"): entry.attrib for entry in entries}[sheet]
+    link = [value for key, value in attributes.items() if key.endswith("}id")][0]
+    return str(PurePosixPath("/xl", targets[link])).lstrip("/")

@@ -1,13 +1,15 @@
 """Where a table starts, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.parse.cells import NO_NUMBER, as_mask, spelling_keys, spread, without
+from svmdash.io.parse.cells import NO_NUMBER, as_mask, lengths, sample, spelling_keys, spread, without
 from svmdash.io.parse.dates import looks_like_date
 from svmdash.io.parse.names import LIKELY_LABEL_WORDS, USUAL_HEADINGS
 from svmdash.io.parse.numbers import is_whole, read_numbers
@@ -15,17 +17,26 @@ from svmdash.io.parse.rows import Rows
 
 _COLUMNS_AT_EACH_END = 20
 _MAX_HEADER_LINES = 4
+_CHARACTERS_JUDGED = 200
 
 
 @dataclass(frozen=True)
 class Start:
-    """Positions among the rows. Any others above `first_row` are titles, group names or units."""
+    """These are positions among the rows. Any others above `first_row` are titles, group names or units."""
 
     header: int | None
     first_row: int
 
+    @property
+    def top(self) -> int:
+        """The position of the table's first line, whether that is a header or data."""
+        return self.first_row if self.header is None else self.header
+
 
 def find_start(rows: Rows, header: bool | None) -> Start:
+    if rows.usual_width() == 1:
+        has_header = _starts_with_name(rows) if header is None else header
+        return Start(0, 1) if has_header else Start(None, 0)
     top = _Top(rows)
     data = next((row for row in range(top.length) if top.begins_data(row)), None)
     full = [row for row in range(top.length) if top.is_full(row)] or [0]
@@ -47,8 +58,25 @@ def find_start(rows: Rows, header: bool | None) -> Start:
     return Start(None, first)
 
 
+def _starts_with_name(rows: Rows) -> bool:
+    """Tell whether the first cell of a single column is its name, and not a message like the rest."""
+    first = rows.first_cell(0)
+    rest = sample(rows.column(0)[1:])
+    if not len(rest) or USUAL_HEADINGS.intersection(re.split(r"[\W_]", first.casefold())[-1:]):
+        return len(first.split()) <= 3
+    if not re.fullmatch(r"[^\W\d][\w()/%-]*(?: [\w()/%-]+)?", first) or first in rest.to_pylist():
+        return False
+    has_few_values = len(rest.unique()) <= len(rest) / 2
+    has_numbers = np.isfinite(read_numbers(rest)).mean() > 0.5
+    return bool(has_few_values or has_numbers or len(first.encode()) < np.median(lengths(rest)) / 2)
+
+
+def _opening(cells: pa.Array) -> pa.Array:
+    return pc.utf8_slice_codeunits(cells, 0, _CHARACTERS_JUDGED)
+
+
 class _Top:
-    """The first rows, each judged against a sample of the whole table."""
+    """These are the first rows, each judged against a sample of the whole table."""
 
     def __init__(self, rows: Rows) -> None:
         self.length = min(len(rows), limits.MAX_TITLE_LINES)
@@ -57,7 +85,7 @@ class _Top:
         body = self.rows.widths == self.width
         self.usually_filled = np.median(self.rows.filled[body]) if body.any() else self.width
         columns = [at for at in range(self.width) if min(at, self.width - 1 - at) < _COLUMNS_AT_EACH_END]
-        cells = pa.concat_arrays([self.rows.column(at) for at in columns])
+        cells = pa.concat_arrays([_opening(self.rows.column(at)) for at in columns])
 
         def grid(values: np.ndarray) -> np.ndarray:
             return values.reshape(len(columns), -1).T
@@ -72,29 +100,27 @@ class _Top:
         self.copies = Counter(map(tuple, self.text[body]))
 
     def is_full(self, row: int) -> bool:
-        """Too wide for a title. A header may lack the name of a first column of row names."""
+        """Tell whether a row is too wide for a title. A header may lack the name of a first column of row names."""
         filled = self.rows.filled[row]
-        if self.text[row, 0].startswith("@attribute"):
-            return False
         if self.text[row, 0].startswith("#") and self.rows.widths[row] not in (self.width, self.width + 1):
             return False
         return bool(filled > self.usually_filled / 2 and self.rows.widths[row] >= self.width / 2)
 
     def may_be_header(self, row: int) -> bool:
-        if fit_one_vs_one := self.fit_one_vs_one(row):
-            return fit_one_vs_one > 0
+        if oddness := self.oddness(row):
+            return oddness > 0
         # A name may also be a value, as in "score,spam" above rows of ham and spam.
         is_new = not self.is_number[row].any() and not self._recurring(row).any()
         return is_new or self.has_words_for_numbers(row)
 
     def is_narrow_header(self, row: int) -> bool:
-        """Names that fit only some rows, as unquoted separators have widened the rest."""
+        """Tell whether a row has names that fit only some rows, as unquoted separators widened the rest."""
         width = self.rows.widths[row]
         is_names = 1 < width < self.width and self.is_word[row].sum() == width
         return bool(is_names and np.mean(self.rows.widths[row + 1 :] == width) > 0.1)
 
     def holds_units(self, row: int) -> bool:
-        """Words where numbers belong, and no category that the rows below use."""
+        """Tell whether a row has words where numbers belong, and no category that the rows below use."""
         has_category = (self.is_word[row] & ~self.of_numbers & self._recurring(row)).any()
         return self.has_words_for_numbers(row) and not has_category
 
@@ -106,11 +132,12 @@ class _Top:
         names = {cell for cell in self.rows.row(row) if cell and cell[0] not in "(["}
         # Without numbers to tell them apart, a lower row of words is more likely data than the header.
         place = row if self.has_words_for_numbers(row) else -row
-        return len(names), self.rows.lines[row] - row, self.fit_one_vs_one(row), place
+        return len(names), self.rows.lines[row] - row, self.oddness(row), place
 
-    def fit_one_vs_one(self, row: int) -> int:
-        """Positive for a row unlike the rest, negative for one like them."""
-        words, recurring = self.is_word[row], self._recurring(row)
+    def oddness(self, row: int) -> int:
+        """Return a positive number for a row unlike the rest, and a negative one for a row like them."""
+        words = self.is_word[row]
+        recurring = self._recurring(row)
         odd = words & (self.of_numbers | (self.has_few_values & ~recurring))
         usual = words & ~recurring & [cell in USUAL_HEADINGS for cell in self.text[row]]
         alike = np.where(self.of_numbers, self.is_number[row], words & recurring)
@@ -118,22 +145,24 @@ class _Top:
 
     def begins_data(self, row: int) -> bool:
         """One row like the rest is not enough: a line of export details can be that by chance."""
-        if self.fit_one_vs_one(row) >= 0 or self.rows.widths[row] <= self.width / 2:
+        if self.oddness(row) >= 0 or self.rows.widths[row] <= self.width / 2:
             return False
         following = range(row + 1, min(row + 4, self.length))
-        unlike = [at for at in following if self.fit_one_vs_one(at) > 0 and self.is_full(at)]
+        unlike = [at for at in following if self.oddness(at) > 0 and self.is_full(at)]
         if not unlike:
             return True
         after_a_gap = self.rows.lines[unlike[0]] - self.rows.lines[unlike[0] - 1] > 1
         return not after_a_gap and self.rows.filled[row] >= self.rows.filled[unlike[0]] and self.is_full(row)
 
     def is_numbered_header(self, row: int) -> bool:
-        """A header such as 0, 1, 2 or 2019, 2020, class, which the vote takes for data."""
+        """Recognise a header such as 0, 1, 2 or 2019, 2020, class, which is otherwise taken for data."""
         numbered = ~np.isnan(self.values[row])
-        values, recurring = self.values[row, numbered], self._recurring(row)
+        values = self.values[row, numbered]
+        recurring = self._recurring(row)
         if len(values) > 2 and values[-1] == 0 and numbered[-1]:
             # pandas numbers a label that was joined on from 0 again.
-            numbered[-1], values = False, values[:-1]
+            numbered[-1] = False
+            values = values[:-1]
         steps = np.diff(values)
         odd = ~recurring & (self.has_few_values | (self.is_word[row] & self.of_numbers))
         if any(cell in LIKELY_LABEL_WORDS for cell in self.text[row, odd]):
@@ -148,7 +177,7 @@ class _Top:
         return bool(counts_up and (len(values) > 5 or odd.any() or heads_words or not is_whole(below)))
 
     def _recurring(self, row: int) -> np.ndarray:
-        """Which cells also occur elsewhere in their column, a few repeats of the whole row aside."""
+        """Return which cells also occur elsewhere in their column, a few repeats of the whole row aside."""
         copies = self.copies[tuple(self.text[row])]
         own = copies if copies <= max(2, len(self.rows) / 10) else 1
         return np.array([tally[cell] > own for tally, cell in zip(self.tallies, self.text[row], strict=True)])

@@ -1,9 +1,8 @@
 """The rows of a file as written, before anything is known about a header."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +11,12 @@ from svmdash.io import limits
 from svmdash.io.parse.cells import lengths, tidied
 
 _ROWS_AT_ONCE = 200
+_CELLS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Tidied rows of any lengths, blank ones left out.
+    """These are tidied rows of any lengths, with blank ones left out.
 
     Rows of one width may be held by column, in `block`, which costs nothing to turn into a table. The
     others are loose: their cells lie one row after another in `cells`, which ends with a spare blank.
@@ -26,12 +26,14 @@ class Rows:
     cells: pa.Array
     is_loose: np.ndarray
     starts: np.ndarray
-    """Each row's place in `block`, or that of its first cell in `cells`."""
+    """This is each row's place in `block`, or that of its first cell in `cells`."""
     widths: np.ndarray
     filled: np.ndarray
-    """How many cells of each row are not blank."""
+    """This is how many cells of each row are not blank."""
     lines: np.ndarray
-    """Each row's number in the file, from 1, blank rows counted."""
+    """This is each row's number in the file, from 1, with blank rows counted."""
+    last_line: int
+    """This is the number of the file's last row, which may be blank."""
 
     @classmethod
     def of(
@@ -41,11 +43,23 @@ class Rows:
         block = [tidied(column) for column in block]
         cells = pa.concat_arrays([tidied(loose.flatten()), pa.array([""])])
         offsets = loose.offsets.to_numpy()
-        starts, widths, blanks = np.cumsum(~is_loose) - 1, np.full(len(is_loose), len(block)), 0 * is_loose
-        starts[is_loose], widths[is_loose] = offsets[:-1], np.diff(offsets)
+        starts = np.cumsum(~is_loose) - 1
+        starts[is_loose] = offsets[:-1]
+        widths = np.full(len(is_loose), len(block))
+        widths[is_loose] = np.diff(offsets)
+        blanks = np.zeros(len(is_loose), dtype=int)
         blanks[is_loose] = np.diff(np.searchsorted(np.flatnonzero(lengths(cells) == 0), offsets))
         blanks[~is_loose] = _count_blanks(block)
-        rows = cls(block, cells, is_loose, starts, widths, widths - blanks, np.arange(len(starts)) + 1)
+        rows = cls(
+            block=block,
+            cells=cells,
+            is_loose=is_loose,
+            starts=starts,
+            widths=widths,
+            filled=widths - blanks,
+            lines=np.arange(len(starts)) + 1,
+            last_line=len(starts),
+        )
         return rows.take(rows.filled > 0)
 
     def __len__(self) -> int:
@@ -54,16 +68,26 @@ class Rows:
     def take(self, rows: np.ndarray | slice) -> "Rows":
         if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
             return self
-        per_row = (self.is_loose, self.starts, self.widths, self.filled, self.lines)
-        return Rows(self.block, self.cells, *(values[rows] for values in per_row))
+        return replace(
+            self,
+            is_loose=self.is_loose[rows],
+            starts=self.starts[rows],
+            widths=self.widths[rows],
+            filled=self.filled[rows],
+            lines=self.lines[rows],
+        )
 
     def row(self, index: int) -> list[str]:
         if self.is_loose[index]:
             return self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
         return [column[self.starts[index]].as_py() for column in self.block]
 
+    def first_cell(self, index: int) -> str:
+        """Return the first cell of a row that is not blank."""
+        return next(filter(None, self.row(index)), "")
+
     def column(self, index: int) -> pa.Array:
-        """Blank for rows that stop short of it."""
+        """Return a column, which is blank for rows that stop short of it."""
         if index < len(self.block) and self._is_one_run:
             return self.block[index].slice(self.starts[0], len(self))
         places = np.where(index < self.widths, self.starts + index, len(self.cells) - 1)
@@ -84,11 +108,14 @@ class Rows:
 
     def without_blank_cells(self, rows: np.ndarray) -> "Rows":
         """Close the gaps in these rows, which must be loose."""
-        sizes, kept = self.widths[rows], self.filled[rows]
+        sizes = self.widths[rows]
+        kept = self.filled[rows]
         places = np.repeat(self.starts[rows] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
         moved = self.cells.take(places)
-        starts, widths = self.starts.copy(), self.widths.copy()
-        starts[rows], widths[rows] = len(self.cells) + np.cumsum(kept) - kept, kept
+        starts = self.starts.copy()
+        starts[rows] = len(self.cells) + np.cumsum(kept) - kept
+        widths = self.widths.copy()
+        widths[rows] = kept
         cells = pa.concat_arrays([self.cells, moved.filter(lengths(moved) > 0), pa.array([""])])
         return replace(self, cells=cells, starts=starts, widths=widths)
 
@@ -102,10 +129,23 @@ def _count_blanks(block: Sequence[pa.Array]) -> np.ndarray:
 
 def gather(records: Iterable[Sequence[str]]) -> pa.ListArray:
     """Pack records a few at a time, as Python's strings take ten times the memory."""
-    records = iter(records)
-    batches, count = [pa.array([], pa.list_(pa.string()))], 0
-    while batch := list(islice(records, _ROWS_AT_ONCE)):
+    batches = [pa.array([], pa.list_(pa.string()))]
+    count = 0
+    for batch in _batches(records):
         count += sum(map(any, batch))
         limits.check_shape(rows=count - limits.MAX_TITLE_LINES)
         batches.append(pa.array(batch, pa.list_(pa.string())))
     return pa.concat_arrays(batches)
+
+
+def _batches(records: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+    batch = []
+    size = 0
+    for record in records:
+        batch.append(record)
+        size += len(record) + 1
+        if size > _CELLS_AT_ONCE or len(batch) == _ROWS_AT_ONCE:
+            yield batch
+            batch = []
+            size = 0
+    yield batch

@@ -12,21 +12,25 @@ import pyarrow.csv
 
 from svmdash.errors import InputError
 from svmdash.io import limits
+from svmdash.io.allocator import is_capped
 from svmdash.io.parse.cells import lengths, matches, may_be_padded, sample
 from svmdash.io.parse.rows import Rows, gather
-from svmdash.wording import counted
+from svmdash.wording import tr, trn
 
 WHITESPACE = " "
-"""As a separator: any run of spaces and tabs."""
+"""As a separator, this stands for any run of spaces and tabs."""
+NO_SEPARATOR = "\n"
+"""As a separator, this reads each line as one cell."""
+_UNUSED_MARK = "\x1f"
 _MAX_LOOSE_ROWS = 5000
 _MAX_LINES_A_ROW = 4
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
-
 
 def lines_of(text: bytes) -> pa.Array:
-    """The lines of UTF-8 text that ends in a line feed, each with its own; nothing is copied."""
-    content, ends, count = np.frombuffer(text, np.uint8), [], 0
+    """Return the lines of UTF-8 text that ends in a line feed, each with its own; nothing is copied."""
+    content = np.frombuffer(text, np.uint8)
+    ends = []
+    count = 0
     for start in range(0, len(content), limits.MEGABYTE):
         ends.append(np.flatnonzero(content[start : start + limits.MEGABYTE] == ord("\n")) + (start + 1))
         count += len(ends[-1])
@@ -42,10 +46,11 @@ def split_plain(lines: pa.Array, separator: str) -> pa.ListArray:
 
 
 def split_rows(text: bytes, lines: pa.Array, separator: str) -> tuple[Rows, list[str]]:
-    """The rows, and notes. The last line must be blank, so that a quote left open swallows it and shows."""
+    """Return the rows, and notes. The last line must be blank, so that a quote left open shows."""
+    if separator == NO_SEPARATOR:
+        separator = _UNUSED_MARK
     _check_width(lines, separator)
-    some = sample(lines, 1000)
-    quote = '"' if b'"' in text else "'" if _is_single_quoted(some, separator) else ""
+    quote = _quote_of(text, lines, separator)
     is_escaped = bool(quote) and b"\\" in text and f"\\{quote}".encode() in text
     if separator != WHITESPACE and separator.isascii() and not is_escaped:
         rows = _split_by_column(text, lines, separator, quote)
@@ -70,17 +75,28 @@ def _cell_start(separator: str) -> str:
     return rf"(?:^|\x{{{ord(separator):x}}}) *"
 
 
+def _quote_of(text: bytes, lines: pa.Array, separator: str) -> str:
+    """Return the character that quotes cells, or "" if none does."""
+    if b'"' in text:
+        return '"'
+    if b"'" in text and _is_single_quoted(sample(lines, 1000), separator):
+        return "'"
+    return ""
+
+
 def _is_single_quoted(lines: pa.Array, separator: str) -> bool:
     whole_cell = rf"{_cell_start(separator)}'[^'=+@\-][^']*'(?:\x{{{ord(separator):x}}}|\n)"
     return bool(matches(lines, whole_cell).mean() > 0.2 or matches(lines[:1], whole_cell).any())
 
 
 def _reader(lines: Any, separator: str, quote: str, **rules: Any) -> Any:
+    # This limit belongs to the whole process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
     return csv.reader(lines, delimiter=separator, quotechar=quote or None, skipinitialspace=True, **rules)
 
 
 def _split_by_column(text: bytes, lines: pa.Array, separator: str, quote: str) -> Rows | None:
-    """The quick way, for a file with one row to a line and nearly all of one width; otherwise None."""
+    """Split a file with one row to a line, nearly all of one width, quickly. Return None for any other."""
     some = sample(lines, 30).to_pylist()
     widths = Counter(len(record) for record in _reader(some, separator, quote) if record)
     if not widths:
@@ -88,7 +104,7 @@ def _split_by_column(text: bytes, lines: pa.Array, separator: str, quote: str) -
     width = widths.most_common(1)[0][0]
     limits.check_shape(columns=width - 1)
     # Arrow's threads cannot say on which line an odd row is.
-    read = _read_block(text, separator, quote, width, threads=True)
+    read = _read_block(text, separator, quote, width, threads=not is_capped())
     block, odd_lines = read or _read_block(text, separator, quote, width, threads=False) or ([], [])
     if not block or len(block[0]) + len(odd_lines) != len(lines):
         return None
@@ -104,7 +120,7 @@ def _split_by_column(text: bytes, lines: pa.Array, separator: str, quote: str) -
 def _read_block(
     text: bytes, separator: str, quote: str, width: int, threads: bool
 ) -> tuple[list[pa.Array], list[int]] | None:
-    """The columns of the rows of this width, and the positions of the other lines."""
+    """Return the columns of the rows of this width, and the positions of the other lines."""
     names = [str(at) for at in range(width)]
     odd_lines: list[int] = []
 
@@ -144,7 +160,15 @@ def _split_quoted(
             broken_at = broken_at or strict.line_num
             continue
         joined = len(lines) - len(records)
-        return records, [f"Quoted cells run on over {counted(joined, 'line break')}."] if joined else []
+        if not joined:
+            return records, []
+        return records, [
+            trn(
+                "Quoted cells run on over {count:,} line break.",
+                "Quoted cells run on over {count:,} line breaks.",
+                joined,
+            )
+        ]
 
     # Sloppy quoting is harmless as long as no row swallows the next.
     records = gather(_reader(_each(lines), separator, quote))
@@ -153,14 +177,19 @@ def _split_quoted(
     records = split_plain(lines, separator)
     widths = Rows.of(records).widths
     if np.all(widths == widths[:1]) and matches(lines, _cell_start(separator) + quote).mean() < 0.25:
-        return records, ["The quotation marks do not pair up, so they were read as ordinary characters."]
+        return records, [tr("The quotation marks do not pair up, so they were read as ordinary characters.")]
     unpaired = np.flatnonzero(pc.count_substring(lines[:broken_at], quote).to_numpy() % 2)
     raise InputError(
-        f"A quotation mark ({quote}) on line {unpaired[0] + 1 if len(unpaired) else broken_at:,} or soon "
-        "after is never closed, so the rows below it cannot be told apart. Close it or remove it."
+        tr(
+            "A quotation mark ({quote}) on line {line:,} or soon after is never closed, "
+            "so the rows below it cannot be told apart. Close it or remove it.",
+            quote=quote,
+            line=int(unpaired[0]) + 1 if len(unpaired) else broken_at,
+        )
     )
 
 
 def _each(lines: pa.Array) -> Iterator[str]:
-    for start in range(0, len(lines), 10_000):
-        yield from lines[start : start + 10_000].to_pylist()
+    step = max(1, len(lines) * limits.MEGABYTE // (4 * lines.nbytes))
+    for start in range(0, len(lines), step):
+        yield from lines[start : start + step].to_pylist()
