@@ -19,6 +19,7 @@ SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -&(-[\]-~])(?<!")"?[,;\t ]*(?=\n)', re.I)
 _QUOTED_CELL = re.compile(rb'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"')
 _QUOTED_LINE = r'^"((?:[^"]|"")*)"(\n)$'
+_QUOTATION = re.compile(r'"[^"]*"')
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 20_000
 _SAMPLE_CELLS = 50
@@ -63,12 +64,16 @@ def _guess_separator(text: bytes, lines: pa.Array) -> str:
     if not len(some):
         return ","
     # What is quoted says nothing about the separator.
-    some = pc.replace_substring_regex(pc.ascii_rtrim(some, "\n"), r'"[^"]*"', "q")
+    some = pa.array([_QUOTATION.sub(_stand_in, line.rstrip("\n")) for line in some.to_pylist()])
     marks = [mark for mark in SEPARATORS if pc.any(pc.match_substring(some, mark)).as_py()]
     if marks == [","] and _has_only_decimal_commas(some):
         return WHITESPACE
     candidates = [mark for mark in (*marks, WHITESPACE) if not _is_punctuation(some, mark)]
     return max(candidates, key=lambda mark: _fit(some, mark), default=NO_SEPARATOR)
+
+
+def _stand_in(quotation: re.Match[str]) -> str:
+    return "0" if re.fullmatch(r'"[+-]?[\d.,]+"', quotation[0]) else "q"
 
 
 def _has_only_decimal_commas(lines: pa.Array) -> bool:
@@ -91,12 +96,14 @@ def _is_punctuation(lines: pa.Array, mark: str) -> bool:
     if widths.max() < 2:
         return True
     below = widths[np.argmax(widths > 1) :]  # Titles lack the separator too.
-    has_numbers = np.mean(~np.isnan(read_numbers(cells))) > 0.3
+    share_of_numbers = np.mean(~np.isnan(read_numbers(cells)))
     if mark == WHITESPACE:
         is_even = np.mean(below == np.median(below)) > 0.8
+        if not is_even:
+            return bool(share_of_numbers < 0.6)
         has_other_marks = matches(lines, r"[,;|]").mean() > 0.5
-        return not has_numbers and (not is_even or widths[0] == 1 or has_other_marks)
-    if has_numbers:
+        return bool(share_of_numbers < 0.3 and (widths[0] == 1 or has_other_marks))
+    if share_of_numbers > 0.3:
         return False
     if np.mean(below == 1) > 0.25 or np.mean(widths > 1) < 0.25:
         return True

@@ -117,7 +117,7 @@ def _check_formulas(content: bytes, sheet: str) -> None:
                 raise InputError(
                     tr(
                         "The formula in cell {cell} of the sheet {name} has no saved value. Open the "
-                        "workbook in Excel or LibreOffice and save it again, so that formulas are calculated.",
+                        "workbook in Excel or LibreOffice and save it again, which calculates it.",
                         cell=cell[1].decode(),
                         name=quoted(sheet),
                     )
@@ -145,5 +145,5 @@ def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
     attributes = {entry.get("name"): entry.attrib for entry in entries}[sheet]
-    link = [value for key, value in attributes.items() if key.endswith("}id")][0]
+    link = {key.rpartition("}")[2]: value for key, value in attributes.items()}["id"]
     return str(PurePosixPath("/xl", targets[link])).lstrip("/")

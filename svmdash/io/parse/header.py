@@ -100,7 +100,7 @@ class _Top:
         self.copies = Counter(map(tuple, self.text[body]))
 
     def is_full(self, row: int) -> bool:
-        """Tell whether a row is too wide for a title. A header may lack the name of a first column of row names."""
+        """Tell whether a row is too wide for a title. A header may lack a name for the row names."""
         filled = self.rows.filled[row]
         if self.text[row, 0].startswith("#") and self.rows.widths[row] not in (self.width, self.width + 1):
             return False

@@ -143,7 +143,8 @@ def _columns(
         notes.append(
             trn(
                 "Read the absent last cells of {count:,} short row as missing (it is on line {line:,}).",
-                "Read the absent last cells of {count:,} short rows as missing (the first is on line {line:,}).",
+                "Read the absent last cells of {count:,} short rows as missing "
+                "(the first is on line {line:,}).",
                 is_short.sum(),
                 line=int(body.lines[is_short][0]),
             )
