@@ -109,6 +109,11 @@ class Dataset:
         """Rows that are not independent share a number: copies, and the members of one group."""
         return units_of(self.row_hashes, self.groups, TEST_PARTS)
 
+    @cached_property
+    def independence(self) -> float:
+        """One row is worth this many independent rows, as the rows of a unit are right or wrong together."""
+        return float(len(self) / np.sum(np.bincount(self.units) ** 2))
+
     @property
     def split_by(self) -> Literal["time", "group", "random"]:
         """This says how the rows are divided. A random split still keeps copies of a row together."""

@@ -1,6 +1,7 @@
 """How good a fitted model is, on rows that took no part in making it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,9 @@ from sklearn.metrics import confusion_matrix, precision_recall_curve, roc_auc_sc
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.models.predict import model_output
+from svmdash.models.answers import answer_rows
+from svmdash.models.out_of_fold import positive_code
+from svmdash.models.scorer import Scorer
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.metrics import score_outcomes
 
@@ -18,7 +21,7 @@ _DRAWS = 2000
 
 @dataclass(frozen=True)
 class Estimate:
-    """A score and its 95% interval."""
+    """An estimate is a score with its 95% interval."""
 
     score: float
     low: float
@@ -30,12 +33,18 @@ class HeldOutScores:
     classes: np.ndarray
     scores: dict[str, Estimate]
     confusion: np.ndarray
-    """[actual, predicted]"""
+    """The rows are the actual classes and the columns are the predicted ones."""
     roc: tuple[np.ndarray, np.ndarray] | None
-    """False and true positive rates."""
+    """These are the false and the true positive rates."""
     precision_recall: tuple[np.ndarray, np.ndarray] | None
     worst: pd.DataFrame
-    """The wrong rows that the model was surest of, indexed as in the test part: actual, predicted, lead."""
+    """The wrong rows that the model was surest of have their `actual` and `predicted` class, and `lead`."""
+    positive: int
+    """The curves describe the class at this position in `classes`."""
+    total_cost: float | None = None
+    """Only a model with costs has this."""
+    log_loss: float | None = None
+    """Only a model with probabilities has this."""
 
     @property
     def by_class(self) -> pd.DataFrame:
@@ -44,27 +53,64 @@ class HeldOutScores:
             columns = {"rows": actual, "precision": hits / predicted, "recall": hits / actual}
         return pd.DataFrame({"class": self.classes.astype(str), **columns})
 
+    @property
+    def never_predicted(self) -> list[Any]:
+        """These classes occur in the test rows, but the model gave them to none."""
+        _, predicted, actual = _outcomes(self.confusion)
+        return self.classes[(actual > 0) & (predicted == 0)].tolist()
 
-def score_on_test(model: Pipeline, test: Dataset, progress: Progress) -> HeldOutScores:
+    @property
+    def guessing(self) -> dict[str, float]:
+        """These are the scores of always answering with the commonest class."""
+        sizes = self.confusion.sum(axis=1)
+        outcomes = _outcomes(np.outer(sizes, np.arange(len(sizes)) == sizes.argmax()))
+        return {
+            name: 0.5 if name == "roc_auc" else float(score_outcomes(name, outcomes)) for name in self.scores
+        }
+
+
+def score_on_test(model: Pipeline, test: Dataset, progress: Progress, positive: Any = None) -> HeldOutScores:
+    """Score a model on labelled rows. The positive class is the rarest, unless another is named."""
     classes = model.classes_
-    found, actual = model_output(model, test.features, progress), pd.Index(classes).get_indexer(test.labels)
-    confusion = confusion_matrix(actual, found.codes, labels=np.arange(len(classes)))
-    # Copies of a row, or rows of one group, are right or wrong together, so they count for fewer.
-    sizes = np.bincount(test.units)
-    worth = sizes.sum() / (sizes**2).sum()
-    scores = _count_estimates(confusion, worth)
-    roc = precision_recall = None
-    if len(classes) == 2 and len(test.classes) == 2:
-        z = found.decision_values[:, 1]
-        scores["roc_auc"] = _auc_estimate(roc_auc_score(actual, z), *(worth * confusion.sum(axis=1)))
-        roc, precision_recall = roc_curve(actual, z)[:2], precision_recall_curve(actual, z)[:2]
-    decision_values = found.decision_values[np.arange(len(test)), actual]
+    actual = pd.Index(classes).get_indexer(pd.Index(test.labels))
+    answers = answer_rows(Scorer(model), test.features, progress)
+    confusion = confusion_matrix(actual, answers.predicted, labels=np.arange(len(classes)))
+    sizes = confusion.sum(axis=1)
+    code = positive_code(classes, sizes, positive)
+    scores = _count_estimates(confusion, test.independence)
+    roc = None
+    precision_recall = None
+    if len(classes) == 2 and sizes.all():
+        curve = (actual == code, answers.scores[:, code, 0])
+        scores["roc_auc"] = _auc_estimate(roc_auc_score(*curve), *(test.independence * sizes))
+        roc = roc_curve(*curve)[:2]
+        precision_recall = precision_recall_curve(*curve)[:2]
+    rows = np.arange(len(test))
     outcomes = pd.DataFrame(
-        {"actual": test.labels, "predicted": classes[found.codes], "lead": decision_values},
+        {
+            "actual": test.labels,
+            "predicted": classes[answers.predicted],
+            "lead": answers.scores[rows, actual, 0],
+        },
         index=test.labels.index,
     )
-    worst = outcomes[found.codes != actual].nsmallest(_WORST_ROWS, "lead")
-    return HeldOutScores(classes, scores, confusion, roc, precision_recall, worst)
+    total_cost = None
+    log_loss = None
+    if answers.probabilities is not None:
+        log_loss = float(-np.log(np.maximum(answers.probabilities[rows, actual], 1e-15)).mean())
+        if model[-1].costs is not None:
+            total_cost = float((sizes - confusion.diagonal()) @ model[-1].costs)
+    return HeldOutScores(
+        classes=classes,
+        scores=scores,
+        confusion=confusion,
+        roc=roc,
+        precision_recall=precision_recall,
+        worst=outcomes[answers.predicted != actual].nsmallest(_WORST_ROWS, "lead"),
+        positive=code,
+        total_cost=total_cost,
+        log_loss=log_loss,
+    )
 
 
 def _outcomes(confusion: np.ndarray) -> np.ndarray:
@@ -73,8 +119,9 @@ def _outcomes(confusion: np.ndarray) -> np.ndarray:
 
 
 def _count_estimates(confusion: np.ndarray, worth: float) -> dict[str, Estimate]:
-    """From Dirichlet draws of the confusion matrix, with a prior worth one right row and one wrong one."""
-    present, right = confusion.sum(axis=1) > 0, np.eye(len(confusion))
+    """Draw confusion matrices from a Dirichlet distribution, whose prior is one right and one wrong row."""
+    present = confusion.sum(axis=1) > 0
+    right = np.eye(len(confusion))
     prior = (right + (1 - right) / (len(confusion) - 1)) * present[:, None] / present.sum()
     rng = np.random.default_rng(0)
     draws = np.array([_outcomes(rng.gamma(worth * confusion + prior)) for _ in range(_DRAWS)])
@@ -87,7 +134,7 @@ def _count_estimates(confusion: np.ndarray, worth: float) -> dict[str, Estimate]
 
 
 def _auc_estimate(auc: float, negatives: float, positives: float) -> Estimate:
-    """Every value that the score is within 1.96 of Hanley and McNeil's standard errors of."""
+    """The interval holds every value within 1.96 of Hanley and McNeil's standard errors of the score."""
     true = np.linspace(0, 1, 2001)
     others = (negatives + positives) / 2 - 1
     variance = true * (1 - true) * (1 + max(others, 0) * ((1 - true) / (2 - true) + true / (1 + true)))
