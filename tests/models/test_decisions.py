@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -70,9 +71,7 @@ def test_out_of_fold_predictions_are_scikit_learns(classes):
 def test_a_class_of_one_row_still_gets_a_probability():
     data = blobs(0, 60, classes=3)
     labels = data.labels.where(data.labels.index > 0, 3)
-    found = fit(svmdash.load(data.features.assign(label=labels)), probability=True).predict_proba(
-        data.features
-    )
+    found = fit(replace(data, labels=labels), probability=True).predict_proba(data.features)
     assert found.shape == (60, 4)
     assert (found > 0).all()
     np.testing.assert_allclose(found.sum(axis=1), 1)
