@@ -24,14 +24,13 @@ class Rule(TypedDict, total=False):
     kind: str
     decimal: str  # The decimal mark, which settles cells such as 1,234.
     marks: str  # The commas and points that the training cells showed.
-    typical: float  # The usual size of a value, which settles a mark that they did not show.
+    largest: float  # The size of the largest value, which settles a mark that they did not show.
     unit: str
     clock: int  # The seconds in one of the first part of 12:30: 3600 or 60.
     missing: list[Any]  # Codes that mean "missing", besides the usual spellings.
     dayfirst: bool
     last_year: int  # The latest year that two digits can mean.
     categories: list[str]  # The commonest come first.
-    exact: bool  # Spellings that are alike stay apart.
 
 
 Topic = Literal[
@@ -76,5 +75,3 @@ class Schema:
     label_is_measurement: bool = False
     """The label's classes are so many numbers that the threshold should be offered without being asked."""
     special: tuple[SpecialReading, ...] = ()
-    day_first: frozenset[str] = frozenset()
-    decimal_comma: frozenset[str] = frozenset()

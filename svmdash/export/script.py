@@ -1,82 +1,91 @@
 """A script that rebuilds a fitted model from the cleaned table, without svmdash."""
 
+from pathlib import Path
+
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
+from svmdash.export import standalone
 from svmdash.export.source import Source, wrapped
-from svmdash.io.parse.cells import FORMULA_START
 from svmdash.models.large_fits import train_linear, train_merged
+from svmdash.models.raw_frames import with_schema
 from svmdash.tuning.spec import ClassWeight
 
 _SCRIPT = '''\
-"""A support vector machine, tuned with svmdash. Needs pandas and scikit-learn.
+"""A support vector machine, tuned with svmdash. It needs pandas and scikit-learn.
 
 python model.py                 fit on table.csv and print the training accuracy
-python model.py new_rows.csv    print a prediction for each row; the columns are as in table.csv
-"""
+python model.py new_rows.csv    print a prediction for each row, read as the training table was
 
-import re
-import sys
-from pathlib import Path
+The model is at the end of this file. Above it are the functions with which svmdash reads cells.
+"""
 
 {imports}
 
-{constants}
 {definitions}
 
+
+# The table, and how each of its columns is read.
+
+{constants}
+
+
 def read(path):
-    """Text that a spreadsheet would run as a formula is stored behind an apostrophe."""
-
-    def unguard(text):
-        return re.sub(r"^'(?={formula})", "", text)
-
-    table = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""]).rename(columns=unguard)
-    for name in table.columns:
-        table[name] = table[name].map(unguard, na_action="ignore").astype("str")
-{dates}    table[NUMBERS] = table[NUMBERS].replace(["NA", "N/A", "?"], None).astype(float)
-    return table
+    """Return the features of every row of a file."""
+    return read_rows(path, SCHEMA)
 
 
-table = read(Path(__file__).with_name("table.csv"))
-X, y = table[NUMBERS + WORDS], {labels}
+# The model.
+
+table = read_cleaned(Path(__file__).with_name("table.csv"), NUMBERS)
+X = table[NUMBERS + WORDS]
+y = {labels}
 model = {model}
 {training}
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        predictions = model.predict(read(sys.argv[1])[X.columns])
-        pd.Series(predictions, name="prediction").to_csv(sys.stdout, index=False)
+        try:
+            rows = read(sys.argv[1])
+        except (OSError, ValueError) as error:
+            sys.exit(str(error))
+        answers = rows.drop(columns=X.columns)
+        answers.insert(0, "prediction", model.predict(rows[X.columns]), allow_duplicates=True)
+        if hasattr(model, "predict_proba"):
+            for name, probabilities in zip(model.classes_, model.predict_proba(rows[X.columns]).T):
+                answers[f"P({{name}})"] = probabilities
+        print_csv(answers)
     else:
         print(f"Training accuracy: {{model.score(X, y):.4f}}")
 '''
-_DATES = """\
-    for name in DATES:  # Days since 1970, or dates such as 2024-03-31.
-        days = pd.to_numeric(table[name], errors="coerce")
-        dates = pd.to_datetime(table[name].where(days.isna()), format="ISO8601", utc=True)
-        table[name] = days.fillna((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1))
-"""
 _LABELS = {"b": 'table[LABEL] == "True"', "i": "table[LABEL].astype(int)"}
+_TRAINERS = {"merged": train_merged, "linear": train_linear}
 
 
 def script_for(model: Pipeline, data: Dataset, class_weight: ClassWeight) -> str:
-    """`model` is what `fit` gave for `data`."""
-    read = {name for _, _, names in model[0].transformers for name in names}
-    kinds = {"NUMBERS": (Kind.NUMBER, Kind.DATE), "WORDS": (Kind.CATEGORY, Kind.TEXT)}
-    columns = {key: [name for name in data.columns_of(*kinds[key]) if name in read] for key in kinds}
-    if dates := [name for name in data.columns_of(Kind.DATE) if name in read]:
-        columns["DATES"] = dates
+    """Return model.py for the `model` that `fit` gave for `data`."""
+    schema = with_schema(model, data).schema_
+    columns = {
+        "NUMBERS": [name for name in data.columns_of(Kind.NUMBER, Kind.DATE) if name in schema["rules"]],
+        "WORDS": [name for name in data.columns_of(Kind.CATEGORY, Kind.TEXT) if name in schema["rules"]],
+    }
     source = Source(columns)
+    for used in (Path, standalone.read_cleaned, standalone.read_rows, standalone.print_csv):
+        source.name(used)
     expression = source.of(model)
-    trainer = {"merged": train_merged, "linear": train_linear}.get(model.route_)
-    training = f"{source.name(trainer)}(model, X, y, {class_weight!r})" if trainer else "model.fit(X, y)"
-    constants = [wrapped(f"{key} = [", list(map(repr, names)), "]") for key, names in columns.items()]
+    training = "model.fit(X, y)"
+    if trainer := _TRAINERS.get(model.route_):
+        training = f"{source.name(trainer)}(model, X, y, {source.of(class_weight)})"
+    constants = [
+        f"LABEL = {data.labels.name!r}",
+        *(wrapped(f"{key} = [", list(map(repr, names)), "]") for key, names in columns.items()),
+        f"SCHEMA = {Source({}).of(schema)}",
+    ]
     return _SCRIPT.format(
-        imports="\n".join(source.imports),
-        constants="\n".join([f"LABEL = {data.labels.name!r}", *constants]),
-        definitions="".join(f"\n\n{text}" for text in source.definitions.values()),
-        formula=FORMULA_START,
-        dates=_DATES if dates else "",
+        imports="\n".join(source.carried.imports),
+        definitions="\n\n\n".join(source.carried.definitions),
+        constants="\n".join(constants),
         labels=_LABELS.get(data.labels.dtype.kind, "table[LABEL]"),
         model=expression,
         training=training,

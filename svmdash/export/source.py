@@ -1,34 +1,26 @@
 """Python source that rebuilds an estimator. Users' text reaches it only through `repr`."""
 
-import ast
 import inspect
 from functools import partial
 from itertools import takewhile
-from types import ModuleType
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.pipeline import Pipeline, make_pipeline
+
+from svmdash.export.carried import Carried
 
 _WIDTH = 100
 
 
 class Source:
-    """Writes expressions, and gathers the imports and definitions that they need."""
+    """This writes expressions, and gathers the imports and definitions that they need."""
 
     def __init__(self, constants: dict[str, list[str]]) -> None:
         self._constants = constants
-        self._modules = {"import pandas as pd"}
-        self._imported: dict[str, set[str]] = {}
-        self.definitions: dict[str, str] = {}
-
-    @property
-    def imports(self) -> list[str]:
-        froms = [
-            f"from {module} import {', '.join(sorted(names))}" for module, names in self._imported.items()
-        ]
-        return [*sorted(self._modules), *sorted(froms)]
+        self.carried = Carried()
 
     def of(self, value: Any, depth: int = 0) -> str:
         if isinstance(value, Pipeline):
@@ -36,7 +28,8 @@ class Source:
             return wrapped(f"{self.name(make_pipeline)}(", steps, ")", depth)
         if isinstance(value, ColumnTransformer):
             steps = [self.of((step, columns), depth + 1) for _, step, columns in value.transformers]
-            steps += ["sparse_threshold=1.0"] * (value.sparse_threshold == 1)
+            if value.sparse_threshold == 1:
+                steps.append("sparse_threshold=1.0")
             return wrapped(f"{self.name(make_column_transformer)}(", steps, ")", depth)
         if isinstance(value, BaseEstimator):
             defaults = inspect.signature(type(value)).parameters
@@ -45,35 +38,32 @@ class Source:
             parts = [f"{name}={self.of(given[name], depth + 1)}" for name in changed]
             return wrapped(f"{self.name(type(value))}(", parts, ")", depth)
         if isinstance(value, partial):
-            keywords = [f"{name}={each!r}" for name, each in value.keywords.items()]
+            keywords = [f"{name}={self.of(each)}" for name, each in value.keywords.items()]
             return f"{self.name(partial)}({', '.join([self.name(value.func), *keywords])})"
+        if isinstance(value, dict):
+            pairs = [f"{self.of(key)}: {self.of(each, depth + 1)}" for key, each in value.items()]
+            return wrapped("{", pairs, "}", depth)
         if isinstance(value, list | tuple):
-            if named := [name for name, constant in self._constants.items() if constant == value]:
-                return named[0]
-            opening, closing = "[]" if isinstance(value, list) else "()"
-            return wrapped(opening, [self.of(each, depth + 1) for each in value], closing, depth)
+            return self._sequence(value, depth)
+        if isinstance(value, np.ndarray):
+            return f"{self.name(np.array)}({self.of(value.tolist(), depth)})"
+        if isinstance(value, np.generic):
+            return repr(value.item())
         return self.name(value) if callable(value) else repr(value)
+
+    def _sequence(self, items: list[Any] | tuple[Any, ...], depth: int) -> str:
+        if named := [name for name, constant in self._constants.items() if items and constant == items]:
+            return named[0]
+        parts = [self.of(each, depth + 1) for each in items]
+        if isinstance(items, list):
+            return wrapped("[", parts, "]", depth)
+        return f"({parts[0]},)" if len(parts) == 1 else wrapped("(", parts, ")", depth)
 
     def name(self, thing: Any) -> str:
         """Import a class or function; or, if it is this project's own, carry its source."""
-        name = thing.__name__
-        if not thing.__module__.startswith("svmdash"):
-            module = ".".join(takewhile(lambda part: part[0] != "_", thing.__module__.split(".")))
-            self._imported.setdefault(module, set()).add(name)
-        elif name not in self.definitions:
-            self.definitions[name] = text = inspect.getsource(thing)
-            known = vars(inspect.getmodule(thing))
-            for used in {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)} & {
-                *known
-            }:
-                if isinstance(known[used], ModuleType):
-                    package, _, last = known[used].__name__.rpartition(".")
-                    self._modules.add(
-                        f"from {package} import {last}" if package else f"import {last} as {used}"
-                    )
-                else:
-                    self.name(known[used])
-        return name
+        module = ".".join(takewhile(lambda part: part[0] != "_", thing.__module__.split(".")))
+        self.carried.add(module, thing.__name__)
+        return thing.__name__
 
 
 def wrapped(opening: str, parts: list[str], closing: str, depth: int = 0) -> str:

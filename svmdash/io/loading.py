@@ -1,8 +1,8 @@
 """Any table to a Dataset, in two stages that can be cached apart: `read_table`, then `build_dataset`."""
 
-import math
-from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,24 +10,18 @@ import pandas as pd
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind, Schema
 from svmdash.errors import InputError
-from svmdash.io.infer.columns import Column, Values
-from svmdash.io.infer.kinds import Heading, decide_kind
+from svmdash.io.choices import TableChoices, checked_choices
+from svmdash.io.formats.declared import Format
+from svmdash.io.infer.columns import Column
 from svmdash.io.infer.label import ContinuousLabelError, read_classes
-from svmdash.io.infer.label_guess import guess_label
-from svmdash.io.parse.dates import evident_dayfirst, needs_order
-from svmdash.io.parse.names import name_key
+from svmdash.io.infer.label_guess import guess_label, rank_labels
+from svmdash.io.infer.sorting import SortedColumns
+from svmdash.io.infer.splitting import choose_split
+from svmdash.io.new_rows import feature_frame, labelled_dataset
 from svmdash.io.table import Source, Table, read_table
-from svmdash.wording import listed, quoted
+from svmdash.wording import joined, quoted, tr
 
 __all__ = ["ContinuousLabelError", "Table", "build_dataset", "guess_label", "load", "read_table"]
-
-_MAX_COLUMN_NOTES = 12
-_WHY_LEFT_OUT = {
-    Kind.IDENTIFIER: "as identifiers of rows",
-    Kind.CONSTANT: "as constant",
-    Kind.EMPTY: "as empty, or unnamed and nearly so",
-}
-_UNKNOWN_ORDER = "as dates that read either way round (say whether the day comes first to use them)"
 
 
 def load(
@@ -41,16 +35,61 @@ def load(
     header: bool | None = None,
     skip: int | None = None,
     sheet: str | int | None = None,
+    transpose: bool = False,
     kinds: Mapping[str, Kind | str] | None = None,
     drop: Iterable[str] = (),
     threshold: float | None = None,
-    group: str | None = None,
+    group: str | int | bool | None = None,
+    time: str | int | bool | None = None,
     dayfirst: bool | None = None,
+    last_year: int | None = None,
+    missing: Mapping[str, Sequence[str | float]] | None = None,
+    merge_spellings: bool = True,
 ) -> Dataset:
-    """Read labelled rows from a path, bytes, a binary file or a DataFrame.
+    """Read labelled rows from a file or a DataFrame. Every option that is left as None is guessed.
 
-    `label` is a column's name or position. It, and every option left as None, is guessed; `notes` on the
-    result says what was guessed, skipped or left out. docs/tables.md describes each keyword.
+    Parameters
+    ----------
+    source : path, bytes, binary file or DataFrame
+    label : str or int, optional
+        The name or position of the column to predict.
+    name : str, optional
+        What to call the table.
+    encoding, separator, decimal, header, skip, sheet, transpose : optional
+        How the file is written.
+    kinds : dict, optional
+        The kind of a column, such as ``{"zip": "category"}``.
+    drop : list of str
+        Columns to leave out.
+    threshold : float, optional
+        Splits a numeric label into two classes.
+    group, time : str, int or bool, optional
+        A column whose groups stay together in every split, or one that gives the time order. False
+        means none.
+    dayfirst : bool, optional
+        Whether 01/02/2024 is in February.
+    last_year : int, optional
+        The latest year that two digits can mean.
+    missing : dict, optional
+        A column's own codes for "missing", such as ``{"level": [-1]}``. They replace the guessed ones.
+    merge_spellings : bool
+        Whether "Yes", "yes" and "Y" are one value.
+
+    Returns
+    -------
+    Dataset
+        Its `notes` say what was guessed, skipped or left out.
+
+    Raises
+    ------
+    InputError
+        If the table cannot be used, or an argument is wrong. The message names a remedy.
+
+    Examples
+    --------
+    >>> data = load(b"weight,size\\n" + b"1.5 kg,small\\n2500 g,large\\n3 kg,large\\n" * 3)
+    >>> data.features["weight"].tolist()[:3], data.classes.tolist()
+    ([1.5, 2.5, 3.0], ['large', 'small'])
     """
     table = read_table(
         source,
@@ -61,9 +100,20 @@ def load(
         header=header,
         skip=skip,
         sheet=sheet,
+        transpose=transpose,
     )
     return build_dataset(
-        table, label, kinds=kinds, drop=drop, threshold=threshold, group=group, dayfirst=dayfirst
+        table,
+        label,
+        kinds=kinds,
+        drop=drop,
+        threshold=threshold,
+        group=group,
+        time=time,
+        dayfirst=dayfirst,
+        last_year=last_year,
+        missing=missing,
+        merge_spellings=merge_spellings,
     )
 
 
@@ -74,129 +124,124 @@ def build_dataset(
     kinds: Mapping[str, Kind | str] | None = None,
     drop: Iterable[str] = (),
     threshold: float | None = None,
-    group: str | None = None,
+    group: str | int | bool | None = None,
+    time: str | int | bool | None = None,
     dayfirst: bool | None = None,
+    last_year: int | None = None,
+    missing: Mapping[str, Sequence[str | float]] | None = None,
+    merge_spellings: bool = True,
 ) -> Dataset:
-    """Choose the label, decide each column's kind and read its values."""
+    """Choose the label, decide each column's kind and read its values. The keywords are those of `load`."""
     if len(table.cells) < 2:
         raise InputError(
-            "The table has only one column, and needs a label and at least one feature. "
-            "If its cells should have been split, set the separator."
+            tr(
+                "The table has only one column, and needs a label and at least one feature. "
+                "If its cells should have been split, set the separator."
+            )
         )
-    if threshold is not None and not (isinstance(threshold, Real) and math.isfinite(threshold)):
-        raise InputError("The threshold must be a finite number.")
-    given = {_find(table, name, "to give a kind"): _as_kind(kind) for name, kind in (kinds or {}).items()}
-    dropped = {_find(table, name, "to drop") for name in ([drop] if isinstance(drop, str) else drop)}
-    group = None if group is None else _find(table, group, "to group by")
-    withheld = frozenset(dropped if group is None else dropped | {group})
-    target = guess_label(table, withheld) if label is None else _find(table, label, "to use as the label")
-    if target in withheld:
-        raise InputError(
-            f"{quoted(target)} is the label, so it cannot also be dropped or be the group. "
-            "Choose another column."
-        )
+    choices = checked_choices(
+        table,
+        label=label,
+        kinds=kinds,
+        drop=drop,
+        threshold=threshold,
+        group=group,
+        time=time,
+        dayfirst=dayfirst,
+        last_year=last_year,
+        missing=missing,
+        merge_spellings=merge_spellings,
+    )
+    validation = table.declared.validation_rows
+    data = _labelled(_part_of(table, range(validation.start)) if validation else table, choices)
+    data = choose_split(data, group=choices.group, time=choices.time, keep=choices.kinds.keys())
+    data = replace(data, schema=_for_features(data))
+    if validation:
+        data = data.with_validation(labelled_dataset(data, _part_of(table, validation)))
+    return data
 
-    classes = read_classes(Column(target, table.cells[target], table.decimal, table.decimal_given), threshold)
-    index = pd.Index(classes.labels.index, dtype=np.int64) if len(classes.labels) < len(table) else None
-    columns = _Columns(table, index, dayfirst)
-    for name in table.columns:
-        if name != target:
-            columns.add(name, given.get(name), withheld=name in withheld)
-    if not columns.features:
-        reasons = " ".join(columns.notes()) or "Every other column is dropped."
+
+def _labelled(table: Table, choices: TableChoices) -> Dataset:
+    withheld = {name for name in (*choices.drop, choices.group, choices.time) if isinstance(name, str)}
+    ranked = rank_labels(table, withheld)
+    declared = None if table.declared.label in withheld else table.declared.label
+    label = choices.label or declared or ranked[0]
+    is_guessed = choices.label is None and declared is None
+    if label in withheld:
         raise InputError(
-            f"There is no usable column besides the label {quoted(target)}. {reasons} "
-            "Add a column of measurements or categories, or correct a column's kind."
+            tr(
+                "{column} is the label, so it cannot also be dropped, be the group or give the time order. "
+                "Choose another column.",
+                column=quoted(label),
+            )
         )
-    index = pd.RangeIndex(len(table)) if index is None else index
-    guessed = [f"Guessed that the label is {quoted(target)}."] if label is None else []
+    classes = read_classes(
+        Column(label, table.cells[label], table.decimal, table.decimal_given),
+        choices.threshold,
+        is_typed=table.format in (Format.FRAME, Format.PARQUET),
+        is_category=choices.kinds.get(label, table.declared.kinds.get(label)) == Kind.CATEGORY,
+        merge_spellings=choices.merge_spellings and label not in table.declared.kinds,
+    )
+    is_complete = len(classes.labels) == len(table)
+    index = pd.RangeIndex(len(table)) if is_complete else pd.Index(classes.labels.index, dtype=np.int64)
+    columns = SortedColumns(table, None if is_complete else index.to_numpy(), choices)
+    for name in table.columns:
+        if name != label:
+            columns.add(name)
+    if not columns.features:
+        raise InputError(
+            tr(
+                "There is no usable column besides the label {column}. {reasons} Add a column of "
+                "measurements or categories, or correct a column's kind.",
+                column=quoted(label),
+                reasons=joined(columns.notes()) or tr("Every other column is dropped."),
+            )
+        )
+    reading = _reading_of(table)
+    schema = Schema(
+        columns=tuple(table.columns),
+        label=label,
+        rules=columns.rules,
+        reading=reading,
+        options=reading | choices.keywords() | {"label": label},
+        threshold=choices.threshold,
+        label_guessed=is_guessed,
+        other_labels=tuple(name for name in ranked if name != label),
+        threshold_offer=classes.threshold_offer,
+        label_is_measurement=classes.is_measurement,
+        special=(*classes.special, *columns.special),
+    )
+    notes = [*table.notes, *classes.notes, *(each.note for each in classes.special), *columns.notes()]
+    if is_guessed:
+        notes.insert(len(table.notes), tr("Guessed that the label is {column}.", column=quoted(label)))
     return Dataset(
-        features=pd.DataFrame(columns.features, index=index),
+        features=feature_frame(columns.features, index, schema),
         labels=classes.labels.set_axis(index),
         kinds=columns.kinds,
         name=table.name,
-        notes=(*table.notes, *guessed, *classes.notes, *columns.notes()),
+        notes=tuple(notes),
         extras=pd.DataFrame(columns.extras, index=index),
-        group=group,
-        schema=Schema(
-            columns=tuple(table.columns),
-            label=target,
-            threshold=threshold,
-            label_guessed=label is None,
-            day_first=frozenset(columns.day_first),
-            decimal_comma=frozenset(columns.decimal_comma),
-        ),
+        schema=schema,
     )
 
 
-def _find(table: Table, column: object, purpose: str) -> str:
-    """A column by name, by position, or by a name that differs only in case or punctuation."""
-    if isinstance(column, str) and column in table.cells:
-        return column
-    names = table.columns
-    if isinstance(column, Integral) and -len(names) <= int(column) < len(names):
-        return names[int(column)]
-    alike = [name for name in names if name_key(name) == name_key(str(column))]
-    if len(alike) != 1:
-        raise InputError(
-            f"The table has no column {quoted(column)} {purpose}. Choose one of {listed(names)}, "
-            f"or a position from 0 to {len(names) - 1}."
-        )
-    return alike[0]
+def _reading_of(table: Table) -> dict[str, Any]:
+    if table.format == Format.FRAME:
+        options = {"transpose": True} if table.transposed else {}
+        return options | ({"decimal": table.decimal} if table.decimal_given else {})
+    options = {name: value for name, value in table.options.items() if value is not None}
+    if not table.decimal_given:
+        options.pop("decimal", None)  # Given, it would overrule the columns that show a mark of their own.
+    return options
 
 
-def _as_kind(kind: Kind | str) -> Kind:
-    if kind not in list(Kind):
-        raise InputError(f"{quoted(kind)} is not a kind of column. Use one of: {', '.join(Kind)}.")
-    return Kind(kind)
+def _for_features(data: Dataset) -> Schema:
+    """Return the schema once it is settled which columns are features, and which are identifiers."""
+    identifiers = [name for name, kind in data.kinds.items() if kind == Kind.IDENTIFIER]
+    rules = {name: data.schema.rules[name] for name in data.features.columns.tolist()}
+    return replace(data.schema, rules=rules, identifier=next(iter(identifiers), None))
 
 
-class _Columns:
-    """Sorts a table's columns into features and extras, over the rows that have a label."""
-
-    def __init__(self, table: Table, rows: pd.Index | None, dayfirst: bool | None) -> None:
-        self.table, self.dayfirst = table, dayfirst
-        self.rows = None if rows is None else rows.to_numpy()
-        self.kinds: dict[str, Kind] = {}
-        self.features: dict[str, Values] = {}
-        self.extras: dict[str, Values] = {}
-        self.day_first: set[str] = set()
-        self.decimal_comma: set[str] = set()
-        self._left_out: dict[str, list[str]] = {}
-        self._cell_notes: list[str] = []
-
-    def add(self, name: str, kind: Kind | None, withheld: bool) -> None:
-        table = self.table
-        cells = table.cells[name] if self.rows is None else table.cells[name].take(self.rows)
-        column = Column(name, cells, table.decimal, table.decimal_given)
-        is_first = name == next(iter(table.cells))
-        kind = kind or decide_kind(column, Heading(name, is_first, name in table.unnamed, table.header))
-        self.kinds[name] = kind
-        why = _WHY_LEFT_OUT.get(kind)
-        if kind == Kind.DATE and needs_order(cells):
-            dayfirst = evident_dayfirst(cells) if self.dayfirst is None else self.dayfirst
-            if dayfirst is None:
-                why = _UNKNOWN_ORDER
-            elif dayfirst:
-                self.day_first.add(name)
-        if withheld or why:
-            self.extras[name] = column.read_as(Kind.TEXT)[0]
-            if why and not withheld:
-                self._left_out.setdefault(why, []).append(name)
-            return
-        self.features[name], notes = column.read_as(kind, name in self.day_first)
-        self._cell_notes += notes
-        if kind == Kind.NUMBER and column.decimal == ",":
-            self.decimal_comma.add(name)
-        if notes and pd.isna(self.features[name]).all():
-            raise InputError(f"No cell of {quoted(name)} can be read as a {kind}. Give it another kind.")
-
-    def notes(self) -> list[str]:
-        notes = [f"Left out {why}: {listed(names)}." for why, names in self._left_out.items()]
-        texts = [name for name in self.features if self.kinds[name] == Kind.TEXT]
-        if 0 < len(texts) < len(self.features):
-            notes.append(f"Only the string kernel reads free text; the others pass over {listed(texts)}.")
-        notes += self._cell_notes[:_MAX_COLUMN_NOTES]
-        if (more := len(self._cell_notes) - _MAX_COLUMN_NOTES) > 0:
-            notes.append(f"Further columns needed the same kind of care ({more:,} more notes).")
-        return notes
+def _part_of(table: Table, rows: range) -> Table:
+    cells = {name: each[rows.start : rows.stop] for name, each in table.cells.items()}
+    return replace(table, cells=cells, declared=replace(table.declared, validation_rows=range(0)))

@@ -1,23 +1,32 @@
-"""A second table's rows, read as the training rows were."""
+"""A second table's rows, read by the schema of the training table."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.schema import Kind
+from svmdash.data.schema import Kind, Rule, Schema
 from svmdash.errors import InputError
-from svmdash.io.infer.columns import SHORTEST_CASELESS_CATEGORY, Column, Values
+from svmdash.io.grammar.columns import match_by_name, match_by_position
+from svmdash.io.grammar.quantities import read_number
+from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted
+from svmdash.io.grammar.words import key_among
+from svmdash.io.infer.columns import Column
 from svmdash.io.infer.label import natural, read_labels
-from svmdash.io.parse.cells import spelling_keys
-from svmdash.io.parse.dates import evident_dayfirst
-from svmdash.io.parse.names import name_key
-from svmdash.io.parse.numbers import number_text, read_numbers
+from svmdash.io.parse.cells import is_text
+from svmdash.io.parse.numbers import number_text
 from svmdash.io.table import Table
-from svmdash.wording import counted, listed, quoted
+from svmdash.io.values import Values, read_values
+from svmdash.wording import listed, quoted, tr, trn
+
+PREPARED = "svmdash features"
+"""This key in a frame's `attrs` says that its blanks are blanks, and not an "NA" that pandas has lost."""
+LOST_BY_PANDAS = frozenset({"NA", "N/A", "n/a", "None", "null", "NULL", "nan", "NaN"})
 
 
 class UnmatchedLabelsError(InputError):
@@ -25,139 +34,189 @@ class UnmatchedLabelsError(InputError):
 
     def __init__(self, unmatched: Sequence[str], classes: Sequence[object]) -> None:
         super().__init__(unmatched, classes)
-        self.unmatched, self.classes = tuple(unmatched), tuple(classes)
+        self.unmatched = tuple(unmatched)
+        self.classes = tuple(classes)
 
     def __str__(self) -> str:
-        return (
-            f"The new rows have labels that the training rows do not: {listed(self.unmatched)}. "
-            f"Map each one to one of {listed(self.classes)}, or correct them in the file."
+        return tr(
+            "The new rows have labels that the training rows do not: {labels}. Map each one to one of "
+            "{classes}, or correct them in the file.",
+            labels=listed(self.unmatched),
+            classes=listed(self.classes),
         )
 
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
     features: pd.DataFrame
-    """One row for each of the table's, with the training columns in their order."""
+    """There is one row for each of the table's, with the training columns in their order."""
     notes: tuple[str, ...]
     labels: pd.Series | None = None
-    """Training classes, indexed by the positions of the rows that have a label."""
+    """These are training classes, indexed by the positions of the rows that have a label."""
 
 
-def read_new_rows(train: Dataset, table: Table) -> NewRows:
+def schema_of(data: Dataset) -> Schema:
+    """Return the schema of these very features, even where they were generated or selected and not read."""
+    known = data.schema.rules
+    rules = {
+        name: known.get(name) or Rule(kind=data.kinds[name].value) for name in data.features.columns.tolist()
+    }
+    label = str(data.labels.name)
+    return replace(data.schema, columns=data.schema.columns or (*data.kinds, label), label=label, rules=rules)
+
+
+def feature_frame(features: Mapping[str, Values], index: pd.Index, schema: Schema) -> pd.DataFrame:
+    frame = pd.DataFrame(features, index=index)
+    if any(LOST_BY_PANDAS.intersection(rule.get("categories", ())) for rule in schema.rules.values()):
+        frame.attrs[PREPARED] = True
+    return frame
+
+
+def read_new_rows(schema: Schema, table: Table) -> NewRows:
     if table.ragged_lines:
         raise InputError(
-            f"Line {table.ragged_lines[0]:,} has the wrong number of cells, so its row cannot be predicted. "
-            "Put quotes around cells that hold the separator, or remove the line."
+            tr(
+                "Line {line:,} has the wrong number of cells, so its row cannot be predicted. Put quotes "
+                "around cells that hold the separator, or remove the line.",
+                line=table.ragged_lines[0],
+            )
         )
-    names = train.features.columns.tolist()
-    sources = _match_columns(train, table, names)
-    features, notes = {}, list(table.notes)
-    for name in names:
-        features[name], on_cells = _read_feature(train, table, name, sources[name])
+    table = table.lined_up(schema.columns)
+    sources = match_columns(schema, table, list(schema.rules))
+    features = {}
+    notes = list(table.notes)
+    for name, rule in schema.rules.items():
+        features[name], on_cells = read_column(sources[name], table, rule)
         notes += on_cells
-    return NewRows(pd.DataFrame(features, index=pd.RangeIndex(len(table))), tuple(notes))
+    return NewRows(feature_frame(features, pd.RangeIndex(len(table)), schema), tuple(notes))
 
 
-def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, object] | None = None) -> NewRows:
-    """As `read_new_rows`, with labels. `mapping` gives an unmatched label a class, or None to skip it."""
-    rows = read_new_rows(train, table)
-    name = str(train.labels.name)
-    column = Column(name, table.cells[_match_columns(train, table, [name])[name]], table.decimal)
-    threshold = train.schema.threshold if np.isfinite(column.numbers).any() else None
-    classes = train.classes.tolist()
-    known = dict(zip(_label_keys(classes), classes, strict=True))
-    written = read_labels(column, threshold, as_words=train.labels.dtype == "str")[0]
-    spellings = written.drop_duplicates()
-    texts = natural(spellings).astype("str").tolist()
-    known |= _mapped(mapping or {}, known)
-    keys = _label_keys(texts)
-    if unmatched := [text for text, key in zip(texts, keys, strict=True) if key not in known]:
-        raise UnmatchedLabelsError(unmatched, classes)
-    meanings = pd.Series([known[key] for key in keys], index=spellings.to_numpy(), dtype=object)
-    labels = written.map(meanings).dropna().astype(train.labels.dtype)
-    if labels.empty:
-        raise InputError(f"No new row has a label in {quoted(name)}. Fill it in, or only predict.")
-    blank = len(table) - len(labels)
-    notes = [f"Left {counted(blank, 'row')} with no label out of the score."] if blank else []
-    return replace(rows, labels=labels, notes=(*rows.notes, *notes))
-
-
-def _mapped(mapping: Mapping[str, object], known: Mapping[str, object]) -> dict[str, object]:
-    mapped = {}
-    for label, meant in mapping.items():
-        key, meant_key = _label_keys([label, meant])
-        if meant is not None and meant_key not in known:
-            raise InputError(
-                f"{quoted(meant)} is not a class. Map the label to one of {listed([*known.values()])}."
+def read_column(name: str, table: Table, rule: Rule) -> tuple[Values, list[str]]:
+    cells = table.cells[name]
+    if is_text(cells) and rule["kind"] in (Kind.NUMBER, Kind.DATE):
+        rule = adapted(rule, cells.drop_null().unique()[:CELLS_AS_EVIDENCE].to_pylist())
+        if table.decimal_given:
+            rule = {**rule, "decimal": table.decimal}
+    values, notes = read_values(name, cells, rule)
+    if notes and len(table) > 2 and pd.isna(values).all():
+        if rule["kind"] == Kind.DATE:
+            problem = tr(
+                "{column} held dates in training, but holds none in the new rows.", column=quoted(name)
             )
-        mapped[key] = None if meant is None else known[meant_key]
-    return mapped
-
-
-def _match_columns(train: Dataset, table: Table, wanted: list[str]) -> dict[str, str]:
-    """The table's column for each training column."""
-    if not table.header:
-        every = list(train.schema.columns) or [*train.kinds, str(train.labels.name)]
-        unlabelled = [name for name in every if name != train.labels.name]
-        layouts = (every, unlabelled, train.features.columns.tolist())
-        order = next((layout for layout in layouts if len(layout) == len(table.columns)), None)
-        if order is None:
-            raise InputError(
-                f"The new rows have no header and {counted(len(table.columns), 'column')}, where the "
-                f"training table has {len(every):,}. Add the same header, or say that the first row is one."
+        else:
+            problem = tr(
+                "{column} held numbers in training, but holds none in the new rows.", column=quoted(name)
             )
-        found = dict(zip(order, table.columns, strict=True))
-    else:
-        alike: dict[str, list[str]] = {}
-        exact = set(train.schema.columns or train.kinds)
-        for name in table.columns:
-            if name not in exact:
-                alike.setdefault(name_key(name), []).append(name)
-        found = {name: near[0] for name in wanted if len(near := alike.get(name_key(name), [])) == 1}
-        found |= {name: name for name in wanted if name in table.cells}
+        raise InputError(tr("{problem} Check that the columns line up.", problem=problem))
+    return values, notes
+
+
+def match_columns(schema: Schema, table: Table, wanted: list[str]) -> dict[str, str]:
+    """Return the table's column for each of these training columns."""
+    names = table.columns
+    found = find_columns(schema, table, wanted)
+    if not found and not table.header and wanted != [schema.label]:
+        raise InputError(
+            trn(
+                "The new rows have no header and {count:,} column, where the training table has {width:,}. "
+                "Add the same header, or say that the first row is one.",
+                "The new rows have no header and {count:,} columns, where the training table has {width:,}. "
+                "Add the same header, or say that the first row is one.",
+                len(names),
+                width=len(schema.columns),
+            )
+        )
     if missing := [name for name in wanted if name not in found]:
         raise InputError(
-            f"The new rows lack {counted(len(missing), 'column')} of the training table: {listed(missing)}. "
-            f"Add or rename to match; they have {listed(table.columns)}."
+            trn(
+                "The new rows lack {count:,} column of the training table: {missing}. Add or rename to "
+                "match; they have {names}.",
+                "The new rows lack {count:,} columns of the training table: {missing}. Add or rename to "
+                "match; they have {names}.",
+                len(missing),
+                missing=listed(missing),
+                names=listed(names),
+            )
         )
     return found
 
 
-def _read_feature(train: Dataset, table: Table, name: str, source: str) -> tuple[Values, list[str]]:
-    kind, cells = train.kinds[name], table.cells[source]
-    # What the new cells show for themselves comes first; training settles what they leave open.
-    has_commas = name in train.schema.decimal_comma and not table.decimal_given and table.separator == ";"
-    column = Column(source, cells, "," if has_commas else table.decimal, table.decimal_given)
-    dayfirst = evident_dayfirst(cells) if kind == Kind.DATE else None
-    values, notes = column.read_as(kind, name in train.schema.day_first if dayfirst is None else dayfirst)
-    if kind == Kind.CATEGORY:
-        return _as_in_training(pd.Series(column.read_as(Kind.TEXT)[0]), train.features[name]).array, []
-    if notes and len(table) > 2 and pd.isna(values).all():
+def find_columns(schema: Schema, table: Table, wanted: list[str]) -> dict[str, str]:
+    """Return the table's column for those of these training columns that it has."""
+    names = table.columns
+    if table.header:
+        positions = match_by_name(wanted, schema.columns, names)
+    else:
+        positions = match_by_position(list(schema.rules), schema.columns, schema.label, len(names))
+    return {name: names[positions[name]] for name in wanted if name in positions}
+
+
+def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, object] | None = None) -> NewRows:
+    """Read new rows with their labels. `mapping` gives an unmatched label a class, or None to skip it."""
+    schema = schema_of(train)
+    rows = read_new_rows(schema, table)
+    name = str(train.labels.name)
+    decimal = table.decimal if table.decimal_given else schema.reading.get("decimal", table.decimal)
+    column = Column(name, table.cells[match_columns(schema, table, [name])[name]], decimal)
+    threshold = schema.threshold if np.isfinite(column.numbers).any() else None
+    written = read_labels(column, threshold, as_words=train.labels.dtype == "str").labels
+    spellings = written.drop_duplicates()
+    texts = natural(spellings).astype("str").tolist()
+    meanings = _meanings(texts, train.classes.tolist(), mapping or {})
+    labels = written.map(pd.Series(meanings, index=spellings.to_numpy(), dtype=object))
+    labels = labels.dropna().astype(train.labels.dtype)
+    if labels.empty:
         raise InputError(
-            f"{quoted(source)} held {kind}s in training, but holds none in the new rows. "
-            "Check that the columns line up."
+            tr("No new row has a label in {column}. Fill it in, or only predict.", column=quoted(name))
         )
-    return values, notes
+    notes = list(rows.notes)
+    if blank := len(table) - len(labels):
+        notes.append(
+            trn(
+                "Left {count:,} row with no label out of the score.",
+                "Left {count:,} rows with no label out of the score.",
+                blank,
+            )
+        )
+    return replace(rows, labels=labels, notes=tuple(notes))
 
 
-def _as_in_training(values: pd.Series, training: pd.Series) -> pd.Series:
-    seen = training.dropna().unique().tolist()
-    unseen = values[~values.isin(seen)].dropna().unique().tolist()
-    long_enough = [each for each in seen if len(each) >= SHORTEST_CASELESS_CATEGORY or each.isdigit()]
-    spelling = dict(zip(_keys(long_enough), long_enough, strict=True))
-    respelled = {
-        each: spelling[key] for each, key in zip(unseen, _keys(unseen), strict=True) if key in spelling
-    }
-    return values.map(respelled).fillna(values).astype("str") if respelled else values
+def labelled_dataset(train: Dataset, table: Table, mapping: Mapping[str, object] | None = None) -> Dataset:
+    """Return those of a second table's rows that have a label, as a Dataset with the training columns."""
+    rows = read_labelled_rows(train, table, mapping)
+    assert rows.labels is not None
+    return Dataset(
+        features=rows.features.loc[rows.labels.index],
+        labels=rows.labels,
+        kinds=train.kinds,
+        name=table.name,
+        notes=rows.notes,
+        schema=train.schema,
+    )
 
 
-def _keys(texts: list[str]) -> list[str]:
-    return spelling_keys(pa.array(texts, pa.string())).to_pylist()
+def _meanings(texts: list[str], classes: list[Any], mapping: Mapping[str, object]) -> list[Any]:
+    """Return the class that each written label means: the one spelled so, or else one spelled alike."""
+    names = [str(each) for each in classes]
+    spelling = key_among(names, 0)
 
+    def key(label: object) -> str:
+        text = spelling(str(label))
+        value = math.nan if re.search(r"[^\d.,+\-−e]", text) else read_number(text, {})
+        return number_text(value) if abs(value) < 2**53 else text
 
-def _label_keys(labels: Sequence[object]) -> list[str]:
-    keys = _keys([str(label) for label in labels])
-    numbers = read_numbers(pa.array(keys, pa.string()))
-    return [
-        number_text(value) if abs(value) < 2**53 else key for key, value in zip(keys, numbers, strict=True)
-    ]
+    exact = dict(zip(names, classes, strict=True))
+    alike = {key(each): each for each in classes}
+    for label, meant in mapping.items():
+        if meant is not None and key(meant) not in alike:
+            raise InputError(
+                tr(
+                    "{meant} is not a class. Map the label to one of {classes}.",
+                    meant=quoted(meant),
+                    classes=listed(classes),
+                )
+            )
+        alike[key(label)] = None if meant is None else exact.get(str(meant), alike[key(meant)])
+    if unmatched := [text for text in texts if text not in exact and key(text) not in alike]:
+        raise UnmatchedLabelsError(unmatched, classes)
+    return [exact[text] if text in exact else alike[key(text)] for text in texts]

@@ -13,6 +13,7 @@ from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.io.loading import load
+from svmdash.wording import tr
 
 MOTIF = "TATAATG"
 
@@ -22,7 +23,7 @@ class Sample:
     title: str
     shows: str
     make: Callable[[], pd.DataFrame] | None = None
-    """None for the 2-D shapes, which take a size, a noise and a seed."""
+    """This is None for the 2-D shapes, which take a size, a noise and a seed."""
 
 
 def _bundled(loader: Callable[..., Any]) -> pd.DataFrame:
@@ -41,7 +42,8 @@ def _dna() -> pd.DataFrame:
 
 def _wide() -> pd.DataFrame:
     rng = np.random.default_rng(0)
-    levels, ill = rng.normal(size=(80, 2000)), np.arange(80) % 2
+    levels = rng.normal(size=(80, 2000))
+    ill = np.arange(80) % 2
     levels[:, :150] += 0.7 * ill[:, None]
     return pd.DataFrame(levels.round(3)).add_prefix("gene ").assign(diagnosis=np.where(ill, "ill", "well"))
 
@@ -57,10 +59,13 @@ def _long() -> pd.DataFrame:
 
 
 def mixed_table() -> pd.DataFrame:
-    """Made-up subscribers, with each kind of column and a few blanks."""
-    rng, count = np.random.default_rng(0), 600
+    """Return made-up subscribers, with each kind of column and a few blanks."""
+    rng = np.random.default_rng(0)
+    count = 600
     plan = rng.choice(["basic", "plus", "family"], count, p=[0.5, 0.3, 0.2])
-    age, hours, calls = rng.integers(18, 80, count), rng.gamma(3, 3, count).round(1), rng.poisson(1.5, count)
+    age = rng.integers(18, 80, count)
+    hours = rng.gamma(3, 3, count).round(1)
+    calls = rng.poisson(1.5, count)
     urge = ((age - 48) / 18) ** 2 - hours / 4 + 0.6 * calls + 0.9 * (plan == "basic") - 0.6
     return pd.DataFrame(
         {
@@ -77,25 +82,35 @@ def mixed_table() -> pd.DataFrame:
 
 
 SAMPLES = {
-    "separable": Sample("Separable", "Many lines split these; one has the widest margin."),
-    "outlier": Sample("One outlier", "A single row swings the line when C is large."),
-    "overlapping": Sample("Overlapping", "No line is perfect, so mistakes have a price."),
-    "moons": Sample("Moons", "A curved boundary, easy to underfit and to overfit."),
-    "rings": Sample("Rings", "No line splits them, but one more dimension does."),
-    "xor": Sample("XOR", "Neither feature helps alone; their product does."),
-    "spirals": Sample("Spirals", "Only a small σ can follow the turns."),
-    "imbalanced": Sample("Imbalanced", "Accuracy flatters a model that ignores the rare class."),
-    "three_classes": Sample("Three classes", "One SVM for each pair of classes, and a vote."),
-    "iris": Sample("Iris", "Fisher's flowers: a small real table.", partial(_bundled, datasets.load_iris)),
-    "wine": Sample("Wine", "Columns on very different scales.", partial(_bundled, datasets.load_wine)),
-    "breast_cancer": Sample(
-        "Breast cancer", "Thirty measurements, nearly linear.", partial(_bundled, datasets.load_breast_cancer)
+    "separable": Sample(tr("Separable"), tr("Many lines split these; one has the widest margin.")),
+    "outlier": Sample(tr("One outlier"), tr("One point moves the line far when C is large.")),
+    "overlapping": Sample(tr("Overlapping"), tr("No line is perfect, so some mistakes must be allowed.")),
+    "moons": Sample(tr("Moons"), tr("A curved boundary, easy to underfit and to overfit.")),
+    "rings": Sample(tr("Rings"), tr("No line splits them, but one more dimension does.")),
+    "xor": Sample(tr("XOR"), tr("Neither feature helps alone; their product does.")),
+    "spirals": Sample(tr("Spirals"), tr("Only a small σ can follow the turns.")),
+    "imbalanced": Sample(
+        tr("Imbalanced"), tr("Accuracy is high even for a model that ignores the rare class.")
     ),
-    "digits": Sample("Digits", "Ten classes of 8 × 8 images.", partial(_bundled, datasets.load_digits)),
-    "dna": Sample("DNA", f"Generated strings; half hide the motif {MOTIF}.", _dna),
-    "mixed": Sample("Subscribers", "Generated numbers, categories, dates and blanks.", mixed_table),
-    "wide": Sample("Wide", "Generated: 2,000 features and only 80 rows.", _wide),
-    "long": Sample("Long", "Generated: 60,000 rows, too many for an exact sweep.", _long),
+    "three_classes": Sample(tr("Three classes"), tr("One SVM for each pair of classes, and a vote.")),
+    "iris": Sample(
+        tr("Iris"), tr("Fisher's flowers: a small real table."), partial(_bundled, datasets.load_iris)
+    ),
+    "wine": Sample(
+        tr("Wine"), tr("Columns on very different scales."), partial(_bundled, datasets.load_wine)
+    ),
+    "breast_cancer": Sample(
+        tr("Breast cancer"),
+        tr("Thirty measurements, nearly linear."),
+        partial(_bundled, datasets.load_breast_cancer),
+    ),
+    "digits": Sample(
+        tr("Digits"), tr("Ten classes of 8 × 8 images."), partial(_bundled, datasets.load_digits)
+    ),
+    "dna": Sample(tr("DNA"), tr("Generated strings; half hide the motif {motif}.", motif=MOTIF), _dna),
+    "mixed": Sample(tr("Subscribers"), tr("Generated numbers, categories, dates and blanks."), mixed_table),
+    "wide": Sample(tr("Wide"), tr("Generated: 2,000 features and only 80 rows."), _wide),
+    "long": Sample(tr("Long"), tr("Generated: 60,000 rows, too many for an exact sweep."), _long),
 }
 
 
@@ -105,7 +120,9 @@ def sample(name: str, rows: int | None = None, noise: float | None = None, seed:
         frame = about.make()
         # Digits keep their blank corner pixels, so that a row is still an image.
         kinds = dict.fromkeys(frame.columns[:-1], Kind.NUMBER) if name == "digits" else None
-        return replace(load(frame, -1, kinds=kinds), name=about.title)
+        data = load(frame, -1, kinds=kinds, group=False, time=False)
+        # A sample is not read from a file, so saved settings have nothing to say about reading it.
+        return replace(data, name=about.title, schema=replace(data.schema, options={}))
     shape = SHAPES[name]
     points, labels = shape.draw(rows or shape.rows, shape.noise if noise is None else noise, seed)
     # Standardised, so that θ and σ on the teaching pages are in the units of the axes.

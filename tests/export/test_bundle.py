@@ -42,9 +42,11 @@ def awkward_rows(count, seed):
 
 
 def run_script(folder, rows):
-    command = [sys.executable, "-I", "-X", "utf8", "-c", WITHOUT_SVMDASH, str(folder / "model.py"), str(rows)]
+    command = [sys.executable, "-I", "-c", WITHOUT_SVMDASH, str(folder / "model.py"), str(rows)]
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-    return pd.read_csv(io.BytesIO(output), keep_default_na=False)["prediction"].tolist()
+    printed = pd.read_csv(io.BytesIO(output), keep_default_na=False, dtype=str)["prediction"]
+    assert not printed.str.match("[=+@]").any()
+    return printed.str.removeprefix("'").tolist()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,7 @@ def test_version_1_files_still_open():
     ("change", "message"),
     [
         ({"format": "other"}, "not an svmdash"),
-        ({"version": 2}, "Update svmdash"),
+        ({"version": 3}, "Update svmdash"),
         ({"model": {"C": "big"}}, "“C”"),
         ({"table": {"source": "other.csv"}}, "“source”"),
         ({"tuning": []}, "damaged"),

@@ -24,7 +24,6 @@ def loaded(cells, name="v", separator=",", **options):
         ("n", range(1, 41), "identifier"),
         ("code", [f"A-{i * 37}" for i in range(20)], "identifier"),
         ("dose", range(1, 13), "number"),
-        ("age", range(20, 70), "number"),
         ("salary", range(30_000, 90_000, 517), "number"),
         ("acid", np.linspace(0, 1, 50), "number"),
         ("v", ["0", "1", "2", "3+"] * 9, "category"),
@@ -55,6 +54,11 @@ def test_kind(name, cells, kind):
 )
 def test_written_numbers(cells, values):
     np.testing.assert_array_equal(loaded(cells * 2).features["v"], values * 2)
+
+
+def test_consecutive_measurements_are_no_identifier():
+    frame = pd.DataFrame({"age": range(20, 70), "label": ["a", "b"] * 25})
+    assert load(frame.to_csv(index=False).encode()).kinds == {"age": "number"}
 
 
 def test_an_ambiguous_mark_is_reported_and_can_be_set():

@@ -38,7 +38,7 @@ def test_blank_labels_and_tiny_classes_are_set_aside_and_counted():
     assert data.labels.index.tolist() == [0, 2, 4, 5, 7, 8]
     assert data.features["x"].tolist() == [0.5, 2.5, 4.5, 5.5, 7.5, 8.5]
     assert "Set aside 1 row with no label." in data.notes
-    assert any("2 rows in 1 class" in note for note in data.notes)
+    assert any("2 rows, as a class needs at least 3 rows: “rare”" in note for note in data.notes)
 
 
 def test_one_usable_class_is_refused():

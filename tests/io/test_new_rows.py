@@ -23,19 +23,19 @@ def test_the_training_table_reads_as_it_did():
 def test_columns_match_by_name_and_every_row_keeps_its_place():
     new = table("Day,extra,town,size", "01/02/1970,q,OSLO,4", ",q,,", "02/01/1970,q,Pisa,5")
     expected = {"size": [4, np.nan, 5], "town": ["Oslo", None, "Pisa"], "day": [31, np.nan, 1]}
-    pd.testing.assert_frame_equal(read_new_rows(load(TRAINING), new).features, pd.DataFrame(expected))
+    pd.testing.assert_frame_equal(read_new_rows(load(TRAINING).schema, new).features, pd.DataFrame(expected))
 
 
 @pytest.mark.parametrize("line", ["7,Lima,02/01/1970,no", "7,Lima,02/01/1970"])
 def test_columns_match_by_position_without_a_header(line):
-    assert read_new_rows(load(TRAINING), table(line)).features.iloc[0].tolist() == [7, "Lima", 1]
+    assert read_new_rows(load(TRAINING).schema, table(line)).features.iloc[0].tolist() == [7, "Lima", 1]
 
 
 def test_a_missing_column_and_an_unreadable_row_are_named():
     with pytest.raises(InputError, match="lack 1 column of the training table: “town”"):
-        read_new_rows(load(TRAINING), table("size,day", "1,2024-01-01"))
+        read_new_rows(load(TRAINING).schema, table("size,day", "1,2024-01-01"))
     with pytest.raises(InputError, match="Line 8 "):
-        read_new_rows(load(TRAINING), read_table(TRAINING + b"1,Oslo,Norway,01/01/1970,no"))
+        read_new_rows(load(TRAINING).schema, read_table(TRAINING + b"1,Oslo,Norway,01/01/1970,no"))
 
 
 def test_labels_match_loosely_and_the_rest_need_a_mapping():

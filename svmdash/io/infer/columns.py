@@ -1,43 +1,29 @@
-"""One column's cells, read as numbers, dates or words. Training rows and new rows both come through here."""
+"""One training column, and what its cells show about how they were written."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.data.schema import Kind
-from svmdash.io.parse.cells import (
-    MISSING,
-    NO_NUMBER,
-    as_mask,
-    as_text,
-    is_text,
-    matches,
-    sample,
-    unify_spellings,
-    without,
+from svmdash.data.schema import Rule
+from svmdash.io.grammar.quantities import (
+    LONGEST_QUANTITY,
+    Quantity,
+    conversion,
+    is_ambiguous,
+    parse_quantity,
+    shown_decimal,
 )
-from svmdash.io.parse.dates import read_dates
-from svmdash.io.parse.numbers import (
-    evident_decimal,
-    read_numbers,
-    reads_either_way,
-    shared_unit,
-    without_unit,
-)
-from svmdash.wording import counted, listed, quoted
+from svmdash.io.grammar.words import MISSING, NO_NUMBER, key_among
+from svmdash.io.parse.cells import as_text, is_text, keeping, lengths, matches, sample, without
+from svmdash.io.parse.numbers import as_floats, holds_typed_numbers, read_measurements
+from svmdash.io.values import strays_of
 
-SHORTEST_CASELESS_CATEGORY = 3
-"""In shorter codes, such as the genotypes Aa and aa, case carries meaning."""
-
-_NO_CELLS = pa.array([], pa.string())
-
-Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
+_SAMPLE_CELLS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,115 +34,185 @@ class Column:
     decimal_given: bool = False
 
     @cached_property
-    def _sample(self) -> pa.Array:
-        """A sample of the cells that are not missing."""
-        some = without(as_text(sample(self.cells)), NO_NUMBER).drop_null()
-        if len(some) < 30 < len(self.cells) / 10:
-            return sample(without(as_text(self.cells), NO_NUMBER).drop_null())
-        return some
+    def _plain_numbers(self) -> np.ndarray | None:
+        """The values, if Arrow can read them all. This short way matters with thousands of columns."""
+        if holds_typed_numbers(self.cells):
+            return as_floats(self.cells)
+        if not is_text(self.cells) or lengths(self.cells).max(initial=0) > LONGEST_QUANTITY:
+            return None
+        cells = self.cells
+        if self.table_decimal == ",":
+            cells = pc.replace_substring(pc.replace_substring(cells, ".", ".."), ",", ".")
+        for blanked in (_with_blanks_as_null, _with_missing_as_null):
+            with suppress(pa.ArrowInvalid):
+                if len(cells) > _SAMPLE_CELLS:
+                    as_floats(blanked(cells[:_SAMPLE_CELLS]))  # Failing on a long column is slow.
+                values = as_floats(blanked(cells))
+                return None if self._has_dotted_thousands(values) else values
+        return None
+
+    def _has_dotted_thousands(self, values: np.ndarray) -> bool:
+        """Return whether cells such as 7.896 stand beside ones such as 889, and none shows a fraction."""
+        if self.decimal_given or self.table_decimal == "," or not 100 <= np.fmax.reduce(values) < 1000:
+            return False
+        is_dotted = matches(self.cells, r"\d\.\d")
+        dotted = np.abs(values[is_dotted])
+        bare = np.unique(np.abs(values[~is_dotted & (values != 0) & ~np.isnan(values)]))
+        if not len(dotted) or not len(bare) or np.median(bare) < max(100, 3 * np.median(dotted)):
+            return False
+        if len(bare) == 1 and bare[0] == 999:
+            return False  # This is a code for "missing".
+        return bool(matches(self.cells.filter(is_dotted), r"^\D*[1-9]\d{0,2}\.\d{3}(?:$|[^\deE])").all())
+
+    @property
+    def is_plain(self) -> bool:
+        return self._plain_numbers is not None
+
+    @cached_property
+    def some(self) -> list[str]:
+        """A sample of the cells that are not missing. Those too long to be a number or a date are cut."""
+        cells = as_text(self.cells)
+        if lengths(cells).max(initial=0) > LONGEST_QUANTITY:
+            cells = pc.utf8_slice_codeunits(cells, 0, LONGEST_QUANTITY + 1)
+        some = without(sample(cells), NO_NUMBER).drop_null()
+        if len(some) < 30 < len(cells) / 10:
+            some = sample(without(cells, NO_NUMBER).drop_null())
+        return some.to_pylist()
+
+    @cached_property
+    def evident_decimal(self) -> str | None:
+        return self.table_decimal if self.decimal_given else shown_decimal(set(self.some))
+
+    @cached_property
+    def decimal(self) -> str:
+        if self.is_plain:
+            return self.table_decimal
+        if self.evident_decimal is not None:
+            return self.evident_decimal
+        is_dotted = is_text(self.cells) and any("." in text and is_ambiguous(text) for text in self.some)
+        if is_dotted and self._has_dotted_thousands(read_measurements(self.cells, {"unit": self.unit})):
+            return ","
+        return self.table_decimal
+
+    def quantities(self, decimal: str) -> dict[str, Quantity]:
+        """Return what the distinct sampled cells measure, leaving out those that measure nothing."""
+        parsed = {text: parse_quantity(text, decimal) for text in dict.fromkeys(self.some)}
+        return {text: quantity for text, quantity in parsed.items() if quantity is not None}
+
+    @cached_property
+    def _measured(self) -> list[Quantity]:
+        quantities = self.quantities(self.table_decimal)
+        return [quantities[text] for text in self.some if text in quantities]
 
     @cached_property
     def unit(self) -> str:
-        """What follows nearly every number, such as kg, or blank."""
-        return "" if self._plain_numbers is not None else shared_unit(self._sample)
+        """The unit that most cells have and nearly all can be converted to, or blank."""
+        if self.is_plain:
+            return ""
+        if any(quantity.form == "clock" for quantity in self._measured):
+            return "s"
+        units = Counter(quantity.unit for quantity in self._measured if quantity.unit)
+        if not units:
+            return ""
+        unit = units.most_common(1)[0][0]
+        convertible = sum(count for each, count in units.items() if conversion(each, unit) is not None)
+        # Many unlike endings, as in 12A and 7C or 1st and 4th, make codes and not measurements.
+        if units.total() - convertible > 0.05 * len(self._measured):
+            return ""
+        is_sign = conversion(unit, "") is not None
+        return unit if is_sign or len(unit) > 1 or convertible > len(self._measured) / 2 else ""
 
     @cached_property
-    def _some(self) -> pa.Array:
-        return without_unit(self._sample, self.unit)
+    def number_rule(self) -> Rule:
+        rule: Rule = {"kind": "number", "decimal": self.decimal}
+        if self.unit:
+            rule["unit"] = self.unit
+        if self.unit == "s" and self._counts_minutes():
+            rule["clock"] = 60
+        return rule
 
-    @cached_property
-    def _plain_numbers(self) -> np.ndarray | None:
-        """The short way for the commonest column, which matters when there are thousands."""
-        if not is_text(self.cells):
-            return read_numbers(self.cells)
-        if self.table_decimal == ".":
-            with suppress(pa.ArrowInvalid):
-                _with_blanks_as_null(self.cells[:300]).cast(pa.float64())
-                return _with_blanks_as_null(self.cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return None
-
-    @cached_property
-    def _evident_decimal(self) -> str | None:
-        return self.table_decimal if self.decimal_given else evident_decimal(self._some)
-
-    @property
-    def decimal(self) -> str:
-        if self._plain_numbers is not None:
-            return "."
-        return self._evident_decimal or self.table_decimal
+    def _counts_minutes(self) -> bool:
+        """Return whether 12:30 is minutes and seconds: it stands beside 1:08:57, or beside 45:10."""
+        return bool(matches(as_text(self.cells), r"^\d+:\d\d:\d\d$|^(?:2[5-9]|[3-9]\d|\d{3,}):\d\d$").any())
 
     @cached_property
     def numbers(self) -> np.ndarray:
         if self._plain_numbers is not None:
             return self._plain_numbers
-        return read_numbers(without_unit(self.cells, self.unit), self.decimal)
+        return read_measurements(self.cells, self.number_rule)
 
     def may_hold_numbers(self) -> bool:
-        """A quick look, which spares reading every word of a long column as a number."""
-        if self._plain_numbers is not None:
+        """Take a quick look, which spares reading every word of a long column as a number."""
+        if self.is_plain:
             return True
-        return bool(len(self._some) and np.isnan(read_numbers(self._some)).mean() <= 0.6)
+        readable = [each for each in self._measured if conversion(each.unit, self.unit) is not None]
+        exact = {each.value for each in readable if not each.limit}
+        if len(exact) < 3 and any(each.limit for each in readable):
+            return False  # These are levels, such as <=50K and >50K.
+        return bool(readable) and len(readable) >= 0.4 * len(self.some)
+
+    @cached_property
+    def strays(self) -> pa.Array:
+        """The cells that hold no number, though they are not a spelling of "missing"."""
+        return self.cells[:0] if self.is_plain else strays_of(self.cells, self.numbers)
+
+    @cached_property
+    def has_leading_zeros(self) -> bool:
+        """Whether the cells are codes such as 02139, whose zeros a number would lose."""
+        if not is_text(self.cells):
+            return False
+        numbers = self.numbers[:20]
+        if (numbers != np.rint(numbers))[~np.isnan(numbers)].any():
+            return False
+        if (
+            not pc.any(pc.starts_with(keeping(self.cells, lengths(self.cells) > 1), "0")).as_py()
+            and self.is_plain
+        ):
+            return False
+        is_code = matches(self.cells, r'^(?:=")?0\d+"?$')
+        return bool(is_code.any()) and not matches(self.cells, r"\d[.,:]\d|^-\d").any()
+
+    @cached_property
+    def real_words(self) -> tuple[str, ...]:
+        """The spellings of "missing" that are values here: "-" beside "+", and "NA" beside "EU" and "AS"."""
+        text = as_text(self.cells)
+        real: list[str] = []
+        if pc.any(pc.equal(text, "+")).as_py():
+            real += ["-", "--"]
+        if pc.any(pc.equal(text, "NA")).as_py():
+            others = without(text, MISSING).drop_null().unique()
+            is_code = matches(others, "^[A-Z]{2,5}$") & ~matches(
+                others, "^(?:YES|NO|TRUE|FALSE|LOW|HIGH|MALE)$"
+            )
+            if len(others) >= 2 and is_code.mean() >= 0.8:
+                real.append("na")
+        return tuple(real)
 
     @cached_property
     def words(self) -> pa.Array:
         """The cells as text, null where missing."""
-        text = as_text(self.cells)
-        is_sign = as_mask(pc.equal(text, "+")).any()
-        return without(text, tuple(word for word in MISSING if not (is_sign and word in ("-", "--"))))
-
-    def strays(self, values: np.ndarray) -> pa.Array:
-        """The cells that gave no value, though they are not a spelling of "missing"."""
-        unread = np.flatnonzero(np.isnan(values))
-        return without(as_text(self.cells.take(unread)), NO_NUMBER).drop_null() if len(unread) else _NO_CELLS
-
-    def read_as(self, kind: Kind, dayfirst: bool = False) -> tuple[Values, list[str]]:
-        """The values of a feature of this kind, and notes on the cells that were not taken as written."""
-        if kind == Kind.NUMBER:
-            values, notes = self._checked(self.numbers, "number")
-            return values, notes + self._notes_on_marks()
-        if kind == Kind.DATE:
-            cells = without(self.cells, NO_NUMBER) if is_text(self.cells) else self.cells
-            return self._checked(read_dates(cells, dayfirst), "date")
-        if kind != Kind.CATEGORY:
-            return text_values(self.words), []
-        words, replaced = unify_spellings(self.words, SHORTEST_CASELESS_CATEGORY)
-        note = f"In {quoted(self.name)}, merged {listed(replaced)} with the commoner spelling."
-        return text_values(words), [note] if replaced else []
-
-    def _checked(self, values: np.ndarray, noun: str) -> tuple[np.ndarray, list[str]]:
-        notes = []
-        if len(strays := self.strays(values)):
-            notes.append(
-                f"In {quoted(self.name)}, read {counted(len(strays), 'cell')} with no {noun} as missing: "
-                f"{listed(strays.unique().to_pylist())}."
-            )
-        if count := int(np.isinf(values).sum()):
-            notes.append(f"In {quoted(self.name)}, read {counted(count, 'infinite cell')} as missing.")
-            values = np.where(np.isinf(values), np.nan, values)
-        return values, notes
-
-    def _notes_on_marks(self) -> list[str]:
-        if self._plain_numbers is not None:
-            return []
-        notes = []
-        if self.unit:
-            notes.append(f"In {quoted(self.name)}, read the numbers without their unit, {quoted(self.unit)}.")
-        if matches(self._some, r"%|\p{Sc}").any():
-            notes.append(f"In {quoted(self.name)}, read the numbers without their currency or percent signs.")
-        doubtful = reads_either_way(self._some) & matches(self._some, "," if self.decimal == "." else "[.,]")
-        if self._evident_decimal is None and doubtful.any():
-            example = self._some.filter(doubtful)[:1]
-            notes.append(
-                f"In {quoted(self.name)}, read {quoted(example[0].as_py())} as "
-                f"{read_numbers(example, self.decimal)[0]:g}; if that is wrong, set the decimal mark."
-            )
-        return notes
+        return without(as_text(self.cells), tuple(word for word in MISSING if word not in self.real_words))
 
 
-def text_values(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
-    return pd.array(cells.cast(pa.large_string()), dtype="str")
+def spellings_of(words: pa.Array) -> list[str]:
+    """Return the distinct words, commonest first."""
+    tally = pc.value_counts(words.drop_null())
+    return tally.field("values").take(pc.array_sort_indices(tally.field("counts"), "descending")).to_pylist()
+
+
+def merged_spellings(spellings: list[str], shortest: int) -> dict[str, str]:
+    """Return the first of these spellings that means the same, for each one that is not itself the first."""
+    key = key_among(spellings, shortest)
+    first: dict[str, str] = {}
+    spellings = sorted(spellings, key=lambda spelling: len(spelling) == 1)  # "Yes" is a better name than "Y".
+    kept = {spelling: first.setdefault(key(spelling), spelling) for spelling in spellings}
+    return {spelling: other for spelling, other in kept.items() if other != spelling}
 
 
 def _with_blanks_as_null(cells: pa.Array) -> pa.Array:
-    blank = pc.equal(pc.binary_length(cells), 0)
-    return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
+    is_filled = lengths(cells) > 0
+    return cells if is_filled.all() else keeping(cells, is_filled)
+
+
+def _with_missing_as_null(cells: pa.Array) -> pa.Array:
+    return without(cells, NO_NUMBER)

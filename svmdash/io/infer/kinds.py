@@ -7,13 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmdash.data.schema import Kind
+from svmdash.io.grammar.words import NO_NUMBER
 from svmdash.io.infer.columns import Column
-from svmdash.io.parse.cells import NO_NUMBER, as_text, is_text, matches, sample, without
+from svmdash.io.parse.cells import as_text, is_text, lengths, matches, sample, without
 from svmdash.io.parse.dates import looks_like_date
 from svmdash.io.parse.names import names_a_counter, names_an_identifier
-from svmdash.io.parse.numbers import is_whole
+from svmdash.io.parse.numbers import holds_typed_numbers, is_whole
 
 _FEW_VALUES = 10
+LONG_TEXT = 500
+"""Cells of this many bytes on average are text. Looking closer would copy them."""
 
 
 @dataclass(frozen=True)
@@ -35,26 +38,52 @@ def decide_kind(column: Column, heading: Heading) -> Kind:
     if heading.is_unnamed and heading.has_header and column.words.null_count >= 0.95 * len(cells):
         return Kind.EMPTY  # Text that spilled over from the column before.
     if holds_numbers(column):
-        is_finite = np.isfinite(column.numbers)
-        values = column.numbers if is_finite.all() else column.numbers[is_finite]
-        if not len(values):
-            return Kind.EMPTY
-        if values.min() == values.max():
-            return Kind.CONSTANT
-        return Kind.IDENTIFIER if _numbers_identify(values, heading) else Kind.NUMBER
+        values = _finite(column.numbers)
+        kind = _kind_of_numbers(values)
+        if kind == Kind.NUMBER and _numbers_identify(values, heading):
+            return Kind.IDENTIFIER
+        if kind != Kind.NUMBER or not column.has_leading_zeros:
+            return kind
+    if holds_long_text(cells):
+        return _unless_trivial(Kind.TEXT, column.words)
     words = column.words.drop_null()
     if len(words) and looks_like_date(sample(words)).mean() >= 0.8:
         return _unless_trivial(Kind.DATE, words)
     return _kind_of_words(words, len(cells), heading)
 
 
+def declared_kind(column: Column, kind: Kind) -> Kind:
+    """Return the kind that the file declares, unless the column has nothing to tell rows apart by."""
+    if kind == Kind.NUMBER:
+        return _kind_of_numbers(_finite(column.numbers))
+    words = without(as_text(column.cells), ("", "?"))
+    found = _unless_trivial(kind, words)
+    is_tick = found == Kind.CONSTANT and kind == Kind.CATEGORY and words.null_count
+    return kind if is_tick else found
+
+
+def holds_long_text(cells: pa.Array) -> bool:
+    return is_text(cells) and bool(lengths(cells).mean() > LONG_TEXT)
+
+
+def _finite(values: np.ndarray) -> np.ndarray:
+    is_finite = np.isfinite(values)
+    return values if is_finite.all() else values[is_finite]
+
+
+def _kind_of_numbers(values: np.ndarray) -> Kind:
+    if not len(values):
+        return Kind.EMPTY
+    return Kind.CONSTANT if values.min() == values.max() else Kind.NUMBER
+
+
 def holds_numbers(column: Column) -> bool:
-    """True for numbers with a few stray words, but not for levels such as 0, 1, 2, 3+."""
+    """Return True for numbers with a few stray words, but not for levels such as 0, 1, 2, 3+."""
     if not is_text(column.cells):
-        return pa.types.is_integer(column.cells.type) or pa.types.is_floating(column.cells.type)
+        return holds_typed_numbers(column.cells)
     if not column.may_hold_numbers():
         return False
-    strays = column.strays(column.numbers)
+    strays = column.strays
     if not len(strays):
         return not np.isnan(column.numbers).all()
     values = column.numbers[~np.isnan(column.numbers)]
@@ -66,14 +95,18 @@ def holds_numbers(column: Column) -> bool:
 
 
 def _unless_trivial(kind: Kind, cells: pa.Array) -> Kind:
-    return {0: Kind.EMPTY, 1: Kind.CONSTANT}.get(pc.count_distinct(cells).as_py(), kind)
+    if cells.null_count == len(cells):
+        return Kind.EMPTY
+    ends = pc.min_max(cells)
+    return Kind.CONSTANT if ends["min"] == ends["max"] else kind
 
 
 def _numbers_identify(values: np.ndarray, heading: Heading) -> bool:
-    """Being distinct or sorted is never enough: measurements are often both."""
+    """Return whether these name rows. Distinct or sorted is not enough: measurements are often both."""
     if not is_whole(values[:20]) or not is_whole(values):
         return False
-    count, lowest = len(values), values.min()
+    count = len(values)
+    lowest = values.min()
     is_dense = 0.9 * count <= values.max() - lowest + 1 <= 1.1 * count
     is_named = names_an_identifier(heading.name)
     is_index = names_a_counter(heading.name) or (

@@ -1,26 +1,19 @@
-"""The text of cells: padding, the spellings of "missing", and spellings that mean the same.
+"""Whole columns of cells. They are Arrow arrays, whose string functions run without the interpreter."""
 
-Cells are Arrow arrays, whose string functions run without the interpreter.
-"""
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+from svmdash.io.grammar.words import GUARDED_FORMULA, NO_NUMBER, PADDING, spelling_key
 
-FORMULA_START = r"'*\s*[=+\-@＝＋－＠]"
-"""Text that a spreadsheet would run. Written files guard it with an apostrophe, which reading removes."""
+__all__ = ["NO_NUMBER"]
 
-UNKNOWN = (
-    *("", "?", "??", "n/a", "n.a.", "nan", "nat", "null", "(null)", "<na>", "\\n", "(blank)", "no_data"),
-    *("#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
-)
-"""Missing in any column, the label included."""
-MISSING = (*UNKNOWN, "na", "missing", "no data", ".", "..", "...", "-", "--", "---", "–", "—")
-"""Missing in a feature, though a class may be called so."""
-NO_NUMBER = (*MISSING, "none", "nil", "unknown", "undefined")
-"""Missing among numbers or dates, though a category may be called so."""
+_CHUNK_CELLS = 20_000
+_LONGEST_SPELLING = 200
 
 
 def is_text(cells: pa.Array) -> bool:
@@ -46,12 +39,12 @@ def trimmed(cells: pa.Array) -> pa.Array:
 
 
 def lengths(cells: pa.Array) -> np.ndarray:
-    """Each cell's size in bytes."""
+    """Return each cell's size in bytes."""
     return np.diff(_offsets(cells))
 
 
 def last_bytes(cells: pa.Array) -> np.ndarray:
-    """Each cell's last byte, or 0 for a blank one."""
+    """Return each cell's last byte, or 0 for a blank one."""
     offsets = _offsets(cells)
     if offsets[0] == offsets[-1]:
         return np.zeros(len(cells), np.uint8)
@@ -59,13 +52,13 @@ def last_bytes(cells: pa.Array) -> np.ndarray:
 
 
 def may_be_padded(cells: pa.Array) -> bool:
-    """A quick look. Padding and the apostrophe sort low, as does all but ASCII once bytes are signed."""
+    """Take a quick look. Padding, the apostrophe and all but ASCII sort low as signed bytes."""
     first, last = _offsets(cells)[[0, -1]]
     return bool(first < last and np.frombuffer(cells.buffers()[2], np.int8)[first:last].min() <= ord("'"))
 
 
 def keeping(cells: pa.Array, kept: np.ndarray) -> pa.Array:
-    """The same cells, null where not kept; their text is not copied."""
+    """Return the same cells, null where not kept; their text is not copied."""
     if cells.null_count:
         kept = kept & as_mask(cells.is_valid())
     bitmap, offsets = pa.py_buffer(np.packbits(kept, bitorder="little")), pa.py_buffer(_offsets(cells))
@@ -73,13 +66,13 @@ def keeping(cells: pa.Array, kept: np.ndarray) -> pa.Array:
 
 
 def tidied(cells: pa.Array) -> pa.Array:
-    """Trimmed, and without the apostrophe that guards a formula."""
+    """Return the grammar's `tidy` of every cell."""
     if not may_be_padded(cells):
         return cells
     cells = trimmed(cells)
-    if not pc.any(pc.starts_with(cells, "'")).as_py():
+    if not pc.any(pc.match_substring(cells, "'")).as_py():
         return cells
-    return pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1")
+    return pc.replace_substring_regex(cells, GUARDED_FORMULA, r"\1\2")
 
 
 def _offsets(cells: pa.Array) -> np.ndarray:
@@ -89,13 +82,18 @@ def _offsets(cells: pa.Array) -> np.ndarray:
 
 
 def without(cells: pa.Array, spellings: tuple[str, ...]) -> pa.Array:
-    """The same cells, null where one has any of these spellings in any case."""
-    is_listed = pc.is_in(pc.ascii_lower(cells), pa.array(spellings))
-    return keeping(cells, ~as_mask(is_listed)) if is_listed.true_count else cells
+    """Return the same cells, null where one has any of these spellings in any case."""
+    is_short = lengths(cells) <= max(len(each.encode()) for each in spellings)
+    if not is_short.any():
+        return cells
+    short = cells if is_short.all() else cells.filter(is_short)  # Lowering long texts would copy them.
+    is_listed = np.zeros(len(cells), bool)
+    is_listed[is_short] = as_mask(pc.is_in(pc.ascii_lower(short), pa.array(spellings)))
+    return keeping(cells, ~is_listed) if is_listed.any() else cells
 
 
 def spread(length: int, count: int) -> np.ndarray:
-    """Up to `count` positions from all over, as the top of a sorted table is not typical of it."""
+    """Return up to `count` positions from all over, as the top of a sorted table is not typical."""
     if length <= count:
         return np.arange(length)
     return np.arange(count) * length // count
@@ -105,21 +103,23 @@ def sample(cells: pa.Array, count: int = 300) -> pa.Array:
     return cells if len(cells) <= count else cells.take(spread(len(cells), count))
 
 
+def texts_of(cells: pa.Array) -> Iterator[str]:
+    """Yield the cells as Python strings, without holding all of those at once."""
+    for start in range(0, len(cells), _CHUNK_CELLS):
+        yield from cells[start : start + _CHUNK_CELLS].to_pylist()
+
+
+def mapped(cells: pa.Array, read: Callable[[str], Any], result: pa.DataType) -> pa.Array:
+    """Return what `read` gives for each cell, calling it once for each distinct one. Null stays null."""
+    coded = cells.dictionary_encode()
+    values = pa.array(map(read, texts_of(coded.dictionary)), result, size=len(coded.dictionary))
+    return values.take(coded.indices)
+
+
 def spelling_keys(cells: pa.Array) -> pa.Array:
-    """Equal for spellings that differ only in case, spacing, Unicode form, a final dot or a final .0."""
-    keys = trimmed(pc.utf8_lower(pc.utf8_normalize(cells, "NFKC")))
-    keys = pc.replace_substring_regex(keys, r"\s+", " ")
-    return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0+$|([^.])\.$", r"\1\2")
+    """Return each cell's `spelling_key`. Long texts are told apart by their beginnings."""
+    return mapped(pc.utf8_slice_codeunits(cells, 0, _LONGEST_SPELLING), spelling_key, pa.string())
 
 
-def unify_spellings(cells: pa.Array, shortest: int = 0) -> tuple[pa.Array, list[str]]:
-    """Give each value its commonest spelling; also returns the spellings replaced.
-
-    Values under `shortest` characters are left alone, for codes in which case matters.
-    """
-    tally = pc.value_counts(cells.drop_null())
-    spellings = tally.field("values").take(pc.array_sort_indices(tally.field("counts"), "descending"))
-    keys = pc.if_else(pc.less(pc.utf8_length(spellings), shortest), spellings, spelling_keys(spellings))
-    commonest = spellings.take(pc.index_in(keys, keys))
-    replaced = spellings.filter(pc.not_equal(spellings, commonest)).to_pylist()
-    return (commonest.take(pc.index_in(cells, spellings)) if replaced else cells), replaced
+def text_values(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
+    return pd.array(cells.cast(pa.large_string()), dtype="str")

@@ -8,21 +8,29 @@ LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "outcome", "diagnosis", "species", "survived"}
     | {"churn", "classe", "klasse", "clase", "etiqueta", "класс", "метка", "标签", "类别", "ラベル"}
 )
-LIKELY_LABEL_WORDS = LABEL_NAMES | frozenset(
-    {"y", "response", "result", "category", "type", "status", "quality", "variety", "sentiment", "spam"}
-    | {"fraud", "default", "attrition", "exited", "churned", "approved", "purchased", "disease", "decision"}
+OUTCOME_WORDS = frozenset(
+    {"label", "target", "outcome", "diagnosis", "survived", "churn", "churned", "attrition", "exited", "left"}
+    | {"fraud", "fraudulent", "spam", "approved", "purchased", "converted", "defaulted", "died", "death"}
+    | {"passed", "admitted", "readmitted", "cancelled", "canceled", "malignant", "bankrupt", "clicked"}
+)
+"""A column of two values that has one of these in its name is nearly always the label."""
+LIKELY_LABEL_WORDS = (LABEL_NAMES | OUTCOME_WORDS) - {"left"} | frozenset(
+    {"y", "response", "result", "category", "type", "status", "quality", "variety", "sentiment"}
+    | {"default", "disease", "decision"}
 )
 MEASURED_TARGET_WORDS = frozenset({"y", "target", "label", "price", "value", "score", "outcome", "response"})
 BACKGROUND_NAMES = frozenset(
     {"sex", "gender", "country", "city", "state", "region", "year", "month", "day", "weekday"}
     | {"note", "notes", "comment", "comments", "remark", "remarks", "fold", "split", "batch", "source"}
+    | {"channel", "device", "platform", "language", "currency", "site", "store", "branch", "age"}
 )
 """Columns that often have a few values, yet are seldom what a table was made to predict."""
 USUAL_HEADINGS = LABEL_NAMES | {"text", "message", "sequence", "name", "id", "review", "sentence", "comment"}
 _IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "identifier"})
 _IDENTIFIER_ENDINGS = re.compile(
     r"(?:(?:row|record|serial|sample|case|customer|patient|account|order|user|passenger|subject|sl|sr|s)"
-    r"(?:code)?(?:id|no|nr|num|number|names?)|.*(?:编号|序号))"
+    r"(?:code)?(?:id|no|nr|num|number|names?)|.*(?:编号|序号)"
+    r"|participant|subject|patient|respondent|volunteer|proband)"
 )
 _COUNTER_NAMES = frozenset({"", "index", "idx", "row", "no", "nr", "obs", "key", "level0", "unnamed0"})
 
@@ -32,7 +40,7 @@ def words_of(name: str) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or punctuation."""
+    """Return a key that is equal for names that differ only in case, spacing or punctuation."""
     return "".join(words_of(unicodedata.normalize("NFKC", name))) or name
 
 
@@ -47,9 +55,10 @@ def names_a_counter(name: str) -> bool:
 
 
 def unique_names(headings: Iterable[str]) -> list[str]:
-    """Blank headings become "column 3", and repeats "size (2)"."""
+    """Return a name for each heading. Blank ones become "column 3", and repeats "size (2)"."""
     headings = [unicodedata.normalize("NFC", heading) for heading in headings]
-    written, names = set(headings), []
+    written = set(headings)
+    names = []
     copies: dict[str, int] = {}
     for position, heading in enumerate(headings, 1):
         name = stem = heading or f"column {position}"

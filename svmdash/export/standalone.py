@@ -1,0 +1,129 @@
+"""How an exported script reads and writes files. It carries this source, and the cell grammar's."""
+
+import codecs
+import csv
+import gzip
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from svmdash.export.csv import guarded
+from svmdash.io.grammar.columns import match_by_name, match_by_position
+from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted, cell_reader
+from svmdash.io.grammar.words import tidy
+from svmdash.io.parse.names import unique_names
+
+MAX_LINES_ABOVE_THE_HEADER = 200
+
+
+def read_cleaned(path: Path, numbers: list[str]) -> pd.DataFrame:
+    """Return table.csv, whose cells need no further reading."""
+    cells = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""], skip_blank_lines=False)
+    are_numbers = set(numbers)
+    columns = {}
+    for heading, column in cells.items():
+        if tidy(heading) in are_numbers:
+            columns[tidy(heading)] = column.astype(float)
+        else:
+            columns[tidy(heading)] = column.map(tidy, na_action="ignore").astype("str")
+    return pd.DataFrame(columns)
+
+
+def read_rows(path: str | Path, schema: dict[str, Any]) -> pd.DataFrame:
+    """Return the features of every row of a file, read as the training table was, and its identifier."""
+    for rows in ways_to_split(Path(path).read_bytes(), schema["reading"]):
+        positions, body = locate(rows, schema)
+        if positions:
+            break
+    else:
+        names = ", ".join(schema["rules"])
+        raise ValueError(f"Cannot find these columns in {path}, in rows of equal length: {names}.")
+    columns = {}
+    for name, position in positions.items():
+        texts = [row[position] if position < len(row) else "" for row in body]
+        if name not in schema["rules"]:
+            columns[name] = pd.Series(texts, dtype="str")
+            continue
+        distinct = list(dict.fromkeys(texts))
+        rule = adapted(schema["rules"][name], distinct[:CELLS_AS_EVIDENCE])
+        values = dict(zip(distinct, map(cell_reader(rule), distinct), strict=True))
+        dtype = float if rule["kind"] in ("number", "date") else "str"
+        columns[name] = pd.Series([values[text] for text in texts], dtype=dtype)
+    return pd.DataFrame(columns)
+
+
+def ways_to_split(content: bytes, reading: dict[str, Any]) -> Iterator[list[list[str]]]:
+    """Yield a file's rows of tidy cells, for each separator in turn. That of the training file is first."""
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.decompress(content)
+    if content.startswith((b"PAR1", b"PK\x03\x04")):
+        yield rows_from_pandas(content, reading.get("sheet"))
+        return
+    text = decoded(content, reading.get("encoding", "utf-8")).rstrip("\r\n")
+    csv.field_size_limit(2**31 - 1)
+    for separator in dict.fromkeys([reading.get("separator", ","), ",", ";", "\t", "|", " ", "\n"]):
+        lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline="")
+        with suppress(csv.Error):
+            if separator == "\n":
+                rows = [[line] for line in lines]
+            elif separator == " ":
+                rows = list(csv.reader(map(str.strip, lines), delimiter=" ", skipinitialspace=True))
+            else:
+                rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            yield [[tidy(cell) for cell in row] for row in rows]
+
+
+def decoded(content: bytes, encoding: str) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return content.decode("utf-32")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode(encoding)
+
+
+def rows_from_pandas(content: bytes, sheet: str | None) -> list[list[str]]:
+    """Return the rows of Parquet or of a workbook, which need pyarrow or openpyxl."""
+    if content.startswith(b"PAR1"):
+        frame = pd.read_parquet(io.BytesIO(content))
+        rows = [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
+    else:
+        sheets = pd.read_excel(io.BytesIO(content), None, header=None, dtype=object, keep_default_na=False)
+        rows = sheets.get(sheet, max(sheets.values(), key=lambda each: each.size)).to_numpy().tolist()
+    return [["" if pd.isna(cell) else tidy(str(cell)) for cell in row] for row in rows]
+
+
+def locate(rows: list[list[str]], schema: dict[str, Any]) -> tuple[dict[str, int], list[list[str]]]:
+    """Return the position of each column and the rows under the header, or nothing if they do not fit."""
+    features = list(schema["rules"])
+    wanted = [schema["identifier"], *features] if schema["identifier"] else features
+    has_a_header = False
+    for top, headings in enumerate(rows[:MAX_LINES_ABOVE_THE_HEADER]):
+        positions = match_by_name(wanted, schema["columns"], unique_names(headings))
+        if not any(headings[position] for position in positions.values()):
+            continue  # Blank cells get names such as "column 1", but make no header.
+        has_a_header = True
+        body = [[] if row == headings else row for row in rows[top + 1 :]]
+        if set(features) <= set(positions) and not any(any(row[len(headings) :]) for row in body):
+            return positions, body
+    if has_a_header or not rows:
+        return {}, []
+    width = len(rows[-1])
+    body = rows[next(top for top, row in enumerate(rows) if len(row) == width) :]
+    if any(any(row) and len(row) != width for row in body):
+        return {}, []
+    positions = match_by_position(features, schema["columns"], schema["label"], width)
+    return {name: positions[name] for name in wanted if name in positions}, body
+
+
+def print_csv(frame: pd.DataFrame) -> None:
+    """Print UTF-8, whatever the console's own encoding is, with formulas made inert."""
+    text = frame.map(guarded).rename(columns=guarded).to_csv(index=False, lineterminator="\n")
+    sys.stdout.buffer.write(text.encode())
