@@ -3,8 +3,22 @@
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.io.loading import load
+from svmdash.models.evaluate import Evaluation, evaluate
 from svmdash.models.fit import fit
+from svmdash.models.tuned_svc import TunedSVC
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.sweep import sweep
+from svmdash.tuning.tune import tune
 
-__all__ = ["Dataset", "Grid", "InputError", "fit", "load", "sweep"]
+__all__ = [
+    "Dataset",
+    "Evaluation",
+    "Grid",
+    "InputError",
+    "TunedSVC",
+    "evaluate",
+    "fit",
+    "load",
+    "sweep",
+    "tune",
+]

@@ -16,16 +16,33 @@ from sklearn.feature_extraction.text import (
 )
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    OneHotEncoder,
+    QuantileTransformer,
+    StandardScaler,
+)
 
 from svmdash.data.column_weights import ColumnWeights
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
+from svmdash.data.whitening import ClassWhitening
+from svmdash.wording import tr
 
-SCALINGS = ("standard", "minmax", "none", "learned")
+SCALING_TITLES = {
+    "standard": tr("standard scaling"),
+    "minmax": tr("min-max scaling"),
+    "none": tr("no scaling"),
+    "learned": tr("learned column weights"),
+    "ranks": tr("ranks with learned weights"),
+    "whitened": tr("decorrelated columns with learned weights"),
+}
+SCALINGS = tuple(SCALING_TITLES)
 MAX_CATEGORIES = 50
 """A column's rarest categories beyond this number share one feature."""
 _SLOTS = 2**30
+_QUANTILES = 40
 _WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|^\W*$"
 """Chinese and Japanese have no spaces, so each character is a word. A text with no word counts as one."""
 
@@ -47,12 +64,14 @@ class Preprocessing:
 
     @property
     def learns_weights(self) -> bool:
-        return self.scaling == "learned"
+        return self.scaling in ("learned", "ranks", "whitened")
 
     def number_steps(self, impute: bool = True) -> list[Any]:
         steps = []
         if impute:
             steps.append(SimpleImputer(strategy="median", keep_empty_features=True))
+        if self.scaling == "ranks":
+            steps.append(QuantileTransformer(n_quantiles=_QUANTILES, subsample=None))
         if self.scaling == "minmax":
             steps.append(MinMaxScaler(clip=self.non_negative))
         elif self.scaling != "none":
@@ -61,7 +80,20 @@ class Preprocessing:
 
     def supervised_steps(self) -> list[tuple[str, Any]]:
         """Return the named steps that follow `transformer`, and that learn from the labels."""
-        return [("weights", ColumnWeights())] if self.learns_weights else []
+        steps: list[tuple[str, Any]] = []
+        if self.scaling == "whitened":
+            steps.append(("whitening", ClassWhitening()))
+        if self.learns_weights:
+            steps.append(("weights", ColumnWeights()))
+        return steps
+
+    def learning_size(self, rows: int, width: int) -> int:
+        """Return the bytes that the supervised steps take while they learn."""
+        if not self.learns_weights:
+            return 0
+        rows = min(rows, ColumnWeights().max_rows)
+        covariances = 32 * width**2 if self.scaling == "whitened" else 0
+        return 8 * rows * (5 * rows + 4 * width) + covariances
 
     def category_steps(self) -> list[Any]:
         return [

@@ -1,19 +1,26 @@
-"""One fitted model, made of stock scikit-learn steps."""
+"""This module fits one model as a scikit-learn pipeline."""
 
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.models.large_fits import train_linear, train_merged
+from svmdash.models.own_solver import train_with_own_solver
 from svmdash.models.plan import FitPlan, plan_fit
+from svmdash.models.portable import stock_step
+from svmdash.models.raw_frames import with_schema
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
+from svmdash.tuning.plan import MAX_EXACT_ROWS
 from svmdash.tuning.ranges import default_values
 from svmdash.tuning.refits import Refits
-from svmdash.tuning.spec import ClassWeight, axis_values, model_spec, positive_values
+from svmdash.tuning.spec import ClassWeight, ModelSpec, axis_values, model_spec, positive_values
+from svmdash.wording import tr
 
 _PILOT_ROWS = 500
 
@@ -31,46 +38,109 @@ def fit(
     text: str | None = None,
     progress: Progress | None = None,
 ) -> Pipeline:
-    """Fit an SVM on every row of `data`. On a large table, the model's `notes_` say how that was done."""
+    """Fit an SVM on every row of `data`.
+
+    Parameters
+    ----------
+    data : Dataset
+        The training rows.
+    C, sigma, degree, k : number
+        One value of C, and one of the kernel's own setting.
+    kernel, scaling, class_weight, text
+        These are as for `sweep`.
+    progress : Progress, optional
+        Lets another thread stop the work.
+
+    Returns
+    -------
+    Pipeline
+        It predicts the original labels. Its `notes_` say how a large table was fitted, and `converged_`
+        whether the solver finished.
+
+    Examples
+    --------
+    >>> import svmdash
+    >>> from sklearn.datasets import load_iris
+    >>> data = svmdash.load(load_iris(as_frame=True).frame, "target")
+    >>> svmdash.fit(data, C=1, sigma=2).predict(data.features.head(2)).tolist()
+    [0, 0]
+    """
     progress = progress or Progress()
     spec = model_spec(data, kernel, scaling, class_weight, text)
-    Cs, values = positive_values("C", C), axis_values(spec.kernel, sigma=sigma, degree=degree, k=k)
+    Cs = positive_values("C", C)
+    values = axis_values(spec.kernel, sigma=sigma, degree=degree, k=k)
     if len(Cs) > 1 or (values is not None and len(values) > 1):
-        raise InputError("fit takes one value of each setting. Use sweep to compare several.")
-    values = default_values(data, spec) if values is None else values
-    value: Any = values[len(values) // 2].item()
+        raise InputError(tr("fit takes one value of each setting. Use sweep to compare several."))
+    if values is None:
+        values = default_values(data, spec)
+    value = values[len(values) // 2].item()
     if spec.kernel.can_overflow and spec.preprocessing.scaling == "none":
-        # SVC takes seconds to give up on such a fit, and our solver a moment.
-        pilot = Refits(data, spec, _PILOT_ROWS)
-        if not pilot.fit(pilot.gram(value), Cs, progress).finished[0]:
-            raise InputError(_UNFINISHED)
-    return _train(plan_fit(data, spec, Cs.item(), value, progress), data, progress)
+        _refuse_if_hopeless(data, spec, Cs, value, progress)
+
+    plan = plan_fit(data, spec, Cs.item(), value, progress)
+    model = _train(plan, data, spec, value, progress)
+    model.route_ = plan.route
+    model.notes_ = (plan.note,) if plan.note else ()
+    if not model.converged_:
+        model.notes_ += (
+            tr(
+                "The solver reached the bound on its work before it converged, so this model is approximate. "
+                "Scaled columns or a smaller C help it to finish."
+            ),
+        )
+    return with_schema(model, data)
 
 
-def _train(plan: FitPlan, data: Dataset, progress: Progress) -> Pipeline:
+def _refuse_if_hopeless(
+    data: Dataset, spec: ModelSpec, Cs: np.ndarray, value: Any, progress: Progress
+) -> None:
+    """Refuse what cannot be solved even on fewer rows than a fold has. `SVC` takes seconds to give up."""
+    pilot = Refits(data, spec, min(_PILOT_ROWS, max(len(data) // 2, len(data.classes))))
+    if not pilot.fit(pilot.gram(value), Cs, progress).finished[0]:
+        raise _unfinished()
+
+
+def _train(plan: FitPlan, data: Dataset, spec: ModelSpec, value: Any, progress: Progress) -> Pipeline:
     if plan.size > memory.budget():
         raise InputError(
-            f"This fit needs about {plan.size // memory.MB:,} MB, over the memory budget of "
-            f"{memory.budget() // memory.MB:,} MB. Use fewer rows or columns, or raise SVMDASH_MEMORY_MB."
+            tr(
+                "This fit needs about {size:,} MB, over the memory budget of {budget:,} MB. "
+                "Use fewer rows or columns, or raise SVMDASH_MEMORY_MB.",
+                size=plan.size // memory.MB,
+                budget=memory.budget() // memory.MB,
+            )
         )
-    model, rows = clone(plan.model), (data.features, data.labels)
+    model = clone(plan.model)
+    model.converged_ = False
     with memory.reserved(plan.size, progress):
         if plan.route == "linear":
-            train_linear(model, *rows, plan.class_weight, progress.check)
-        elif plan.route == "merged":
-            train_merged(model, *rows, plan.class_weight)
-        else:
-            try:
-                model.fit(*rows)
-            except ValueError as error:
-                raise InputError(_UNFINISHED) from error
-    if getattr(model[-1], "fit_status_", 0):
-        raise InputError(_UNFINISHED)
-    model.route_, model.notes_ = plan.route, (plan.note,) if plan.note else ()
+            return train_linear(model, data.features, data.labels, spec.class_weight, progress.check)
+        with suppress(ValueError):  # SVC raises this when its coefficients overflow.
+            if plan.route == "merged":
+                train_merged(model, data.features, data.labels, spec.class_weight)
+            else:
+                model.fit(data.features, data.labels)
+            model.converged_ = not model[-1].fit_status_
+
+    gram_size = 4 * len(data) ** 2
+    can_retry = (
+        len(data) <= MAX_EXACT_ROWS and gram_size <= memory.allowance() and not spec.kernel.needs_whole_gram
+    )
+    if not model.converged_ and can_retry:
+        with memory.reserved(gram_size, progress):
+            model.converged_ = train_with_own_solver(model, data, spec, value, progress)
+    svm = model[-1]
+    if not np.isfinite(getattr(svm, "intercept_", np.nan)).all():
+        raise _unfinished()
+    if not np.any(np.abs(getattr(svm, "intercept_shifts_", 0)) > 1e-9):
+        model.steps[-1] = ("svm", stock_step(svm))
     return model
 
 
-_UNFINISHED = (
-    "The fit did not finish within the bound on its work, which happens with large unscaled values or a very "
-    "large C. Choose standard or minmax scaling, or a smaller C."
-)
+def _unfinished() -> InputError:
+    return InputError(
+        tr(
+            "The fit did not finish within the bound on its work, which happens with large unscaled values "
+            "or a very large C. Choose standard or minmax scaling, or a smaller C."
+        )
+    )

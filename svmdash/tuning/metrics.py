@@ -1,4 +1,4 @@
-"""Scores from per-class counts, so that a sweep can answer for any metric without refitting."""
+"""Scores come from per-class counts, so that a sweep can answer for any metric without refitting."""
 
 import numpy as np
 
@@ -6,12 +6,13 @@ from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.svm.compiled import compiled
 from svmdash.tuning.spec import is_imbalanced
+from svmdash.wording import comma_separated, tr
 
 METRICS = {
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "f1_macro": "macro F1",
-    "roc_auc": "ROC AUC",
+    "accuracy": tr("accuracy"),
+    "balanced_accuracy": tr("balanced accuracy"),
+    "f1_macro": tr("macro F1"),
+    "roc_auc": tr("ROC AUC"),
 }
 HITS, PREDICTED, ACTUAL = range(3)
 
@@ -20,13 +21,23 @@ def default_metric(data: Dataset) -> str:
     return "balanced_accuracy" if is_imbalanced(data) else "accuracy"
 
 
+def resolved_metric(data: Dataset, metric: str) -> str:
+    return checked_metric(default_metric(data) if metric == "auto" else metric, len(data.classes))
+
+
 def checked_metric(metric: str, classes: int) -> str:
     if not isinstance(metric, str) or metric not in METRICS:
         raise InputError(
-            f"There is no metric called {metric!r}. Choose auto or one of: {', '.join(METRICS)}."
+            tr(
+                "There is no metric called {name}. Choose auto or one of: {choices}.",
+                name=repr(metric),
+                choices=comma_separated(list(METRICS)),
+            )
         )
     if metric == "roc_auc" and classes != 2:
-        raise InputError(f"ROC AUC needs two classes, and there are {classes}. Choose another metric.")
+        raise InputError(
+            tr("ROC AUC needs two classes, and there are {classes}. Choose another metric.", classes=classes)
+        )
     return metric
 
 
@@ -36,11 +47,12 @@ def count_outcomes(
 ) -> None:
     """Add to `out[model, HITS | PREDICTED | ACTUAL, class]`. A row counts as `sample_weight[its class]` rows.
 
-    Quickest when the rows are sorted by class.
+    It is quickest when the rows are sorted by class.
     """
     start = 0
     while start < len(actual):
-        label, end = actual[start], start
+        label = actual[start]
+        end = start
         while end < len(actual) and actual[end] == label:
             end += 1
         weight = sample_weight[label]
@@ -61,7 +73,7 @@ def count_outcomes(
 
 
 def outcomes_of(predictions: np.ndarray, actual: np.ndarray, sample_weight: np.ndarray) -> np.ndarray:
-    """`count_outcomes` for one model."""
+    """Return `count_outcomes` for one model."""
     out = np.zeros((1, 3, len(sample_weight)))
     count_outcomes(
         predictions.astype(np.uint8)[None], np.array(actual, np.int64), sample_weight.astype(float), out
@@ -70,7 +82,7 @@ def outcomes_of(predictions: np.ndarray, actual: np.ndarray, sample_weight: np.n
 
 
 def score_outcomes(metric: str, outcomes: np.ndarray) -> np.ndarray:
-    """Over the last two axes of `count_outcomes`' result; NaN where nothing was counted."""
+    """Score the last two axes of `count_outcomes`' result. The score is NaN where nothing was counted."""
     hits, predicted, actual = np.moveaxis(outcomes, -2, 0)
     with np.errstate(invalid="ignore", divide="ignore"):
         if metric == "accuracy":
@@ -80,7 +92,7 @@ def score_outcomes(metric: str, outcomes: np.ndarray) -> np.ndarray:
 
 
 def roc_auc(scores: np.ndarray, negatives: int) -> np.ndarray:
-    """For each row of `scores`, whose first `negatives` columns belong to class 0."""
+    """Return the area for each row of `scores`, whose first `negatives` columns belong to class 0."""
     return _share_in_order(np.sort(scores[:, :negatives]), np.sort(scores[:, negatives:]))
 
 

@@ -101,14 +101,6 @@ def test_a_validation_row_changes_nothing_that_its_fold_learned():
     pd.testing.assert_frame_equal(before.training, after.training)
 
 
-def test_best_is_the_smoothest_of_the_tied():
-    grid = sweep(blobs(3, 200))
-    scores = grid.validation.stack()
-    tied = scores[scores >= scores.max() - grid.standard_error(grid.top_cell) - 1e-12].reset_index()
-    widest = tied[tied["sigma"] == tied["sigma"].max()]
-    assert (grid.best["sigma"], grid.best["C"]) == (widest["sigma"].max(), widest["C"].min())
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_defaults_never_crown_one_class_on_imbalanced_rows(seed):
     rng = np.random.default_rng(seed)

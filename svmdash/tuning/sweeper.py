@@ -1,0 +1,131 @@
+"""This module makes the fits of one grid, sharing what it can between them."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from svmdash.runtime.pool import run_all
+from svmdash.runtime.progress import Progress
+from svmdash.svm.compiled import MatrixBuffer
+from svmdash.svm.kernels import row_blocks
+from svmdash.svm.pairwise import select
+from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
+from svmdash.tuning.folds import Sample
+from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
+from svmdash.tuning.metrics import count_outcomes, roc_auc
+from svmdash.tuning.plan import SweepPlan
+
+
+@dataclass
+class _Stage:
+    """A stage is one matrix of comparisons, and the (fold, axis value) pairs that are fitted from it."""
+
+    encode: Callable[[], Any]
+    height: int
+    width: int
+    fits: list[tuple[int, int]]
+
+
+class Sweeper:
+    """A sweeper fills in a grid's records. `encode` gives the features of the fold with a given number."""
+
+    def __init__(
+        self, sample: Sample, grid: Grid, encode: Callable[[int], Any], plan: SweepPlan, progress: Progress
+    ) -> None:
+        self.sample = sample
+        self.grid = grid
+        self.encode = encode
+        self.plan = plan
+        self.progress = progress
+        self.kernel = grid.spec.kernel
+        self.Cs = np.sort(grid.Cs)
+        self.fold_rows = [sample.positions(fold) for fold in grid.folds]
+        self.fold_codes = [sample.data.codes[rows] for rows in self.fold_rows]
+        self.problems = [
+            grid.spec.problem(grid.classes, codes[: fold.training], sample.weights)
+            for fold, codes in zip(grid.folds, self.fold_codes, strict=True)
+        ]
+        self.fitted = 0
+        self._spare_grams: list[MatrixBuffer] = []
+        self._lock = threading.Lock()
+
+    def run(self) -> None:
+        stages = self._stages()
+        buffers = [MatrixBuffer() for _ in range(self.plan.stages)]
+        for start in range(0, len(stages), len(buffers)):
+            group = stages[start : start + len(buffers)]
+            encoded = self._run([stage.encode for stage in group])
+            comparisons = []
+            fits = []
+            for stage, points, buffer in zip(group, encoded, buffers, strict=False):
+                matrix = buffer.matrix(stage.height, stage.width)
+                for block in row_blocks(*matrix.shape):
+                    comparisons.append(partial(self._compare, points, block, matrix))
+                fits += [partial(self._fit, matrix, fold, column) for fold, column in stage.fits]
+            self._run(comparisons)
+            self._run(fits)
+
+    def _run(self, tasks: list[Any]) -> list[Any]:
+        return run_all(lambda task: task(), tasks, self.progress, self.plan.n_workers)
+
+    def _stages(self) -> list[_Stage]:
+        """Scaling differs by fold and not by σ, while substring counts differ by k and not by fold."""
+        grid = self.grid
+        stages = []
+        if self.kernel.reads_substrings:
+            size = len(self.sample.data)
+            for column, length in enumerate(grid.values):
+                fits = [(number, column) for number in range(len(grid.folds))]
+                stages.append(
+                    _Stage(partial(grid.spec.encode_all, self.sample.data, length), size, size, fits)
+                )
+        else:
+            for number, fold in enumerate(grid.folds):
+                fits = [(number, column) for column in range(len(grid.values))]
+                stages.append(_Stage(partial(self._points, number), fold.training, len(fold.rows), fits))
+        return stages
+
+    def _points(self, fold: int) -> Any:
+        points = self.encode(fold)
+        if self.kernel.is_linear:
+            # Moving the origin changes no linear SVM, and keeps an offset from using up float32's digits.
+            return points - points[: self.grid.folds[fold].training].mean(axis=0)
+        return points
+
+    def _compare(self, points: Any, block: slice, matrix: np.ndarray) -> None:
+        self.kernel.compare(points[block], points, matrix[block])
+
+    def _fit(self, comparisons: np.ndarray, fold: int, column: int) -> None:
+        rows = self.fold_rows[fold]
+        training = self.grid.folds[fold].training
+        with self._lock:
+            buffer = self._spare_grams.pop() if self._spare_grams else MatrixBuffer()
+        gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
+        if self.kernel.finish is not None:
+            self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
+        elif self.kernel.reads_substrings:
+            select(comparisons, rows[:training], rows, gram)
+        two_classes = len(self.grid.classes) == 2
+        fits = fit_one_vs_one(gram, len(rows), *self.problems[fold], self.Cs, two_classes, self.progress.flag)
+        self._spare_grams.append(buffer)
+        self._record(fits, fold, column)
+        self.fitted += 1
+        self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))
+
+    def _record(self, fits: OneVsOneFits, fold: int, column: int) -> None:
+        records = self.grid.records
+        training = self.grid.folds[fold].training
+        for part, columns in ((TRAINING, slice(training)), (VALIDATION, slice(training, None))):
+            winners = np.ascontiguousarray(fits.winners[:, columns])
+            actual = self.fold_codes[fold][columns]
+            count_outcomes(winners, actual, self.sample.weights, records.outcomes[fold, column, part])
+            if len(self.grid.classes) == 2:
+                negatives = int(actual.searchsorted(1))
+                records.auc[fold, column, part] = roc_auc(fits.decision_values[:, 1, columns], negatives)
+        records.predictions[fold][column] = fits.winners[:, training:]
+        records.support_share[fold, column] = (fits.alpha > 0).sum(axis=1) / training
+        records.finished[fold, column] = fits.finished
