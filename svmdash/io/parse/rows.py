@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.parse.cells import lengths, tidied
+from svmdash.io.parse.cells import as_mask, lengths, tidied
 
 _ROWS_AT_ONCE = 200
 _CELLS_AT_ONCE = 20_000
@@ -19,7 +20,7 @@ class Rows:
     """These are tidied rows of any lengths, with blank ones left out.
 
     Rows of one width may be held by column, in `block`, which costs nothing to turn into a table. The
-    others are loose: their cells lie one row after another in `cells`, which ends with a spare blank.
+    others are loose: their cells lie one row after another in `cells`.
     """
 
     block: Sequence[pa.Array]
@@ -41,14 +42,14 @@ class Rows:
     ) -> "Rows":
         is_loose = np.ones(len(loose), dtype=bool) if is_loose is None else is_loose
         block = [tidied(column) for column in block]
-        cells = pa.concat_arrays([tidied(loose.flatten()), pa.array([""])])
+        cells = tidied(loose.flatten())
         offsets = loose.offsets.to_numpy()
         starts = np.cumsum(~is_loose) - 1
         starts[is_loose] = offsets[:-1]
         widths = np.full(len(is_loose), len(block))
         widths[is_loose] = np.diff(offsets)
         blanks = np.zeros(len(is_loose), dtype=int)
-        blanks[is_loose] = np.diff(np.searchsorted(np.flatnonzero(lengths(cells) == 0), offsets))
+        blanks[is_loose] = np.diff(np.searchsorted(_blank_places(cells), offsets))
         blanks[~is_loose] = _count_blanks(block)
         rows = cls(
             block=block,
@@ -90,13 +91,16 @@ class Rows:
         """Return a column, which is blank for rows that stop short of it."""
         if index < len(self.block) and self._is_one_run:
             return self.block[index].slice(self.starts[0], len(self))
-        places = np.where(index < self.widths, self.starts + index, len(self.cells) - 1)
         if index >= len(self.block):
-            return self.cells.take(places)
-        loose = self.cells.take(places[self.is_loose])
+            return self._cells_at(index, self.starts, self.widths)
+        loose = self._cells_at(index, self.starts[self.is_loose], self.widths[self.is_loose])
         after_block = len(self.block[index]) + np.cumsum(self.is_loose) - 1
         both = pa.concat_arrays([self.block[index], loose]) if len(loose) else self.block[index]
         return both.take(np.where(self.is_loose, after_block, self.starts))
+
+    def _cells_at(self, index: int, starts: np.ndarray, widths: np.ndarray) -> pa.Array:
+        cells = self.cells.take(pa.array(starts + index, mask=index >= widths))
+        return cells.fill_null("") if cells.null_count else cells
 
     @cached_property
     def _is_one_run(self) -> bool:
@@ -116,8 +120,12 @@ class Rows:
         starts[rows] = len(self.cells) + np.cumsum(kept) - kept
         widths = self.widths.copy()
         widths[rows] = kept
-        cells = pa.concat_arrays([self.cells, moved.filter(lengths(moved) > 0), pa.array([""])])
+        cells = pa.concat_arrays([self.cells, moved.filter(lengths(moved) > 0)])
         return replace(self, cells=cells, starts=starts, widths=widths)
+
+
+def _blank_places(cells: pa.Array) -> np.ndarray:
+    return np.flatnonzero(as_mask(pc.equal(cells, "")))
 
 
 def _count_blanks(block: Sequence[pa.Array]) -> np.ndarray:

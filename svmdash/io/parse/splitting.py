@@ -22,6 +22,7 @@ WHITESPACE = " "
 NO_SEPARATOR = "\n"
 """As a separator, this reads each line as one cell."""
 _UNUSED_MARK = "\x1f"
+_MAX_BLOCK_WIDTH = 4000
 _MAX_LOOSE_ROWS = 5000
 _MAX_LINES_A_ROW = 4
 
@@ -49,14 +50,17 @@ def split_rows(text: bytes, lines: pa.Array, separator: str) -> tuple[Rows, list
     """Return the rows, and notes. The last line must be blank, so that a quote left open shows."""
     if separator == NO_SEPARATOR:
         separator = _UNUSED_MARK
-    _check_width(lines, separator)
+    width = _longest_width(lines, separator)
+    limits.check_shape(columns=width - 1)  # Splitting one endless line could fill the memory.
     quote = _quote_of(text, lines, separator)
     is_escaped = bool(quote) and b"\\" in text and f"\\{quote}".encode() in text
-    if separator != WHITESPACE and separator.isascii() and not is_escaped:
+    # Arrow's reader takes kilobytes for each column, which outweighs the cells of a wide table.
+    is_wide = width > _MAX_BLOCK_WIDTH and separator != WHITESPACE
+    if separator != WHITESPACE and separator.isascii() and not is_escaped and not is_wide:
         rows = _split_by_column(text, lines, separator, quote)
         if rows is not None:
             return rows, []
-    if not quote:
+    if not quote and not is_wide:
         return Rows.of(split_plain(lines, separator)), []
     if separator == WHITESPACE:
         lines = pc.replace_substring_regex(pc.replace_substring(lines, "\t", " "), " +\n", "\n")
@@ -64,11 +68,11 @@ def split_rows(text: bytes, lines: pa.Array, separator: str) -> tuple[Rows, list
     return Rows.of(records), notes
 
 
-def _check_width(lines: pa.Array, separator: str) -> None:
-    """Refuse before splitting, as one endless line can fill the memory."""
+def _longest_width(lines: pa.Array, separator: str) -> int:
+    """Return how many cells the longest line has."""
     longest = lines[lengths(lines).argmax()].as_py()
     outside_quotes = "q".join(longest[: 4 * limits.MEGABYTE].split('"')[::2])
-    limits.check_shape(columns=len(outside_quotes.split(separator.strip(" ") or None)) - 1)
+    return len(outside_quotes.split(separator.strip(" ") or None))
 
 
 def _cell_start(separator: str) -> str:
@@ -79,7 +83,7 @@ def _quote_of(text: bytes, lines: pa.Array, separator: str) -> str:
     """Return the character that quotes cells, or "" if none does."""
     if b'"' in text:
         return '"'
-    if b"'" in text and _is_single_quoted(sample(lines, 1000), separator):
+    if b"'" in text and _is_single_quoted(pc.utf8_slice_codeunits(sample(lines, 1000), 0, 1000), separator):
         return "'"
     return ""
 
@@ -129,7 +133,7 @@ def _read_block(
         return "skip" if len(odd_lines) <= _MAX_LOOSE_ROWS else "error"
 
     reading = pyarrow.csv.ReadOptions(
-        column_names=names, use_threads=threads, block_size=max(limits.MEGABYTE, 4096 * width)
+        column_names=names, use_threads=threads, block_size=max(limits.MEGABYTE, 1024 * width)
     )
     parsing = pyarrow.csv.ParseOptions(
         delimiter=separator,
