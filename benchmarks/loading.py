@@ -1,4 +1,4 @@
-"""How `load` compares with `pandas.read_csv`, and how soon it refuses a table past each limit.
+"""How `load` compares with `pandas.read_csv`, what memory it takes, and how soon it refuses past a limit.
 
 Each case runs in a fresh process, one at a time, so that its peak memory is its own.
 """
@@ -13,12 +13,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.loading import load
 
-WARM_UP = b"x,kind,label\n" + b"1.5,u,a\n2.5,v,b\n" * 5
+SPARE_ADDRESS_SPACE = 400 * limits.MEGABYTE
+WARM_UP = ("x,kind,label\n" + "1.5,Zürich,a\n2.5,Genève,b\n" * 5).encode()
 
 
 def numeric_rows(count: int, rng: np.random.Generator) -> pd.DataFrame:
@@ -43,6 +45,18 @@ def write_table(path: Path, rows: Callable[[int, np.random.Generator], pd.DataFr
     path.write_bytes(header + b"\n" + block * (megabytes * 10**6 // len(block)))
 
 
+def write_wide_table(path: Path) -> None:
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 16_000)).round(3)).add_prefix("gene")
+    frame.assign(label=["a", "b"] * 100).to_csv(path, index=False)
+
+
+def write_long_texts(path: Path) -> None:
+    rng = np.random.default_rng(0)
+    words = ["alpha", "beta,", "gamma", "delta.", "the", "of", "café"]
+    texts = [" ".join(rng.choice(words, 6000))[:30_000] for _ in range(500)]
+    pd.DataFrame({"text": texts, "label": ["a", "b"] * 250}).to_csv(path, index=False)
+
+
 def write_swollen_workbook(path: Path) -> None:
     with (
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
@@ -57,9 +71,12 @@ def peak_megabytes() -> float:
 
 
 def measure(reader: Callable[[Path], object], path: Path, repeats: int) -> tuple[float, float, str]:
-    """The best time, the memory added at the peak, and the refusal if there was one."""
+    """Return the best time, the memory added at the peak, and the refusal if there was one."""
     load(WARM_UP)
-    idle, times, added, refusal = peak_megabytes(), [], 0.0, ""
+    idle = peak_megabytes()
+    times = []
+    added = 0.0
+    refusal = ""
     for _ in range(repeats):
         start = time.perf_counter()
         try:
@@ -90,8 +107,30 @@ def print_speeds(path: Path) -> None:
             print(f"| {name}, {megabytes} MB | {times} | {memory:,.0f} MB |")
 
 
+def load_under_a_cap(path: Path) -> None:
+    """Load with no more address space than the idle process has, and a little over."""
+    cap = psutil.Process().memory_info().vms + SPARE_ADDRESS_SPACE
+    resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+    load(path)
+
+
+def print_memory(path: Path) -> None:
+    print("\n| Table | File | `load` | Memory added | Times the file |\n|---|---|---|---|---|")
+    for name, write in (("200 × 16,000 numbers", write_wide_table), ("500 long texts", write_long_texts)):
+        write(path)
+        size = path.stat().st_size / limits.MEGABYTE
+        seconds, memory, refusal = apart(load, path, 1)
+        if refusal:
+            raise SystemExit(refusal)
+        with multiprocessing.get_context("forkserver").Pool(1) as pool:
+            pool.apply(load_under_a_cap, (path,))
+        print(f"| {name} | {size:.0f} MB | {seconds:.2f} s | {memory:,.0f} MB | {memory / size:.1f}× |")
+
+
 def print_refusals(path: Path) -> None:
-    rows, columns, classes = limits.MAX_ROWS + 1, limits.MAX_COLUMNS + 1, limits.MAX_CLASSES + 1
+    rows = limits.MAX_ROWS + 1
+    columns = limits.MAX_COLUMNS + 1
+    classes = limits.MAX_CLASSES + 1
     cells = b"1.234567," * 10
     cases: dict[str, Callable[[], object]] = {
         "100 MB": lambda: path.write_bytes(b"1,a\n" * (limits.MAX_BYTES // 4 + 1)),
@@ -108,12 +147,14 @@ def print_refusals(path: Path) -> None:
         seconds, memory, refusal = apart(load, path, 1)
         if limit not in refusal:
             raise SystemExit(f"The limit of {limit} was not named: {refusal!r}")
-        print(f"| {limit}{', unpacked' * ('unpacks' in refusal)} | {seconds:.2f} s | {memory:,.0f} MB |")
+        name = f"{limit}, unpacked" if "unpacks" in refusal else limit
+        print(f"| {name} | {seconds:.2f} s | {memory:,.0f} MB |")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         print_speeds(Path(folder, "table.csv"))
+        print_memory(Path(folder, "table.csv"))
         print_refusals(Path(folder, "table.csv"))
 
 

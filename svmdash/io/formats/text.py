@@ -84,7 +84,7 @@ def _has_only_decimal_commas(lines: pa.Array) -> bool:
 
 
 def _split(lines: pa.Array, separator: str) -> tuple[np.ndarray, pa.Array]:
-    """Return how many cells each line has, and the first cells of the lines that have several."""
+    """Return how many cells each line has, and the first cells of every line."""
     records = split_plain(pc.ascii_trim(lines, " "), separator)
     widths = pc.list_value_length(records).to_numpy()
     return widths, pc.ascii_trim_whitespace(pc.list_slice(records, 0, _SAMPLE_CELLS).flatten())
@@ -109,9 +109,8 @@ def _is_punctuation(lines: pa.Array, mark: str) -> bool:
         return True
     # Under a single heading, a comma or two in each line, always before a space, is part of a sentence.
     is_spaced = not matches(lines, re.escape(mark) + r"[^ \d]").any()
-    has_header = (
-        matches(lines[int(np.argmax(widths > 1)) :][:1], r"^\w+(?:\W ?\w+)+$")[0] and np.ptp(below) == 0
-    )
+    first = lines[len(widths) - len(below)].as_py()
+    has_header = np.ptp(below) == 0 and all(len(cell.split()) == 1 for cell in first.split(mark))
     return bool(widths[0] == 1 and is_spaced and np.median(below) <= 3 and not has_header)
 
 

@@ -12,7 +12,7 @@ from svmdash.io import limits
 from svmdash.io.parse.cells import as_mask, lengths, tidied
 
 _ROWS_AT_ONCE = 200
-_CELLS_AT_ONCE = 20_000
+_BYTES_A_STRING = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,8 +151,8 @@ def _batches(records: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
     size = 0
     for record in records:
         batch.append(record)
-        size += len(record) + 1
-        if size > _CELLS_AT_ONCE or len(batch) == _ROWS_AT_ONCE:
+        size += len(record) * _BYTES_A_STRING + max(map(len, record[:5]), default=0)
+        if size > limits.MEGABYTE or len(batch) == _ROWS_AT_ONCE:
             yield batch
             batch = []
             size = 0

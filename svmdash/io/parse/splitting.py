@@ -23,6 +23,7 @@ NO_SEPARATOR = "\n"
 """As a separator, this reads each line as one cell."""
 _UNUSED_MARK = "\x1f"
 _MAX_BLOCK_WIDTH = 4000
+_MAX_BLOCK_CELL_BYTES = 1000
 _MAX_LOOSE_ROWS = 5000
 _MAX_LINES_A_ROW = 4
 
@@ -54,8 +55,9 @@ def split_rows(text: bytes, lines: pa.Array, separator: str) -> tuple[Rows, list
     limits.check_shape(columns=width - 1)  # Splitting one endless line could fill the memory.
     quote = _quote_of(text, lines, separator)
     is_escaped = bool(quote) and b"\\" in text and f"\\{quote}".encode() in text
-    # Arrow's reader takes kilobytes for each column, which outweighs the cells of a wide table.
-    is_wide = width > _MAX_BLOCK_WIDTH and separator != WHITESPACE
+    # Arrow's reader takes kilobytes for each column and copies long cells often, for little gain in speed.
+    has_long_cells = len(text) > _MAX_BLOCK_CELL_BYTES * width * len(lines)
+    is_wide = (width > _MAX_BLOCK_WIDTH or has_long_cells) and separator != WHITESPACE
     if separator != WHITESPACE and separator.isascii() and not is_escaped and not is_wide:
         rows = _split_by_column(text, lines, separator, quote)
         if rows is not None:
