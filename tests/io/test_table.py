@@ -76,7 +76,7 @@ def test_samples_in_columns_are_noticed_and_transposed():
         ("cp1252", ["Größe", "groß", "klein"]),
         ("cp1252", ["catégorie", "élevé", "faible"]),
         ("cp1251", ["класс", "здоров", "болен"]),
-        ("gbk", ["类别", "好瓜", "坏瓜"]),
+        ("gbk", ["类别", "正常", "异常"]),
         ("shift_jis", ["ポイント", "あり", "なし"]),
         ("utf-8", ["Größe", "a", "b"]),
         ("utf-16-le", ["Größe", "a", "b"]),

@@ -142,7 +142,8 @@ def gather(records: Iterable[Sequence[str]]) -> pa.ListArray:
     for batch in _batches(records):
         count += sum(map(any, batch))
         limits.check_shape(rows=count - limits.MAX_TITLE_LINES)
-        batches.append(pa.array(batch, pa.list_(pa.string())))
+        # Unlike Arrow's own allocator, the system's gives the batches' memory back once they are joined.
+        batches.append(pa.array(batch, pa.list_(pa.string()), memory_pool=pa.system_memory_pool()))
     return pa.concat_arrays(batches)
 
 
