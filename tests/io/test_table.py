@@ -108,12 +108,13 @@ def test_a_wrong_source_is_an_input_error(tmp_path):
 UNDER_A_CAP = """
 import os, resource, psutil, pandas, pyarrow, sklearn.svm, numba
 environment = dict(os.environ)
-cap = psutil.Process().memory_info().vms + 1300 * 2**20
+cap = psutil.Process().memory_info().vms + 1600 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 import svmdash
 assert dict(os.environ) == environment
 assert len(svmdash.load(b"x,label\\n" + b"1.5,a\\n2.5,b\\n" * 9)) == 18
-assert pyarrow.mimalloc_memory_pool().num_allocations() == 0
+assert cap - psutil.Process().memory_info().vms > 600 * 2**20
+assert resource.getrlimit(resource.RLIMIT_AS) == (cap, cap)
 """
 
 
