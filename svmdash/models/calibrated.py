@@ -76,3 +76,15 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
         if self.costs is None:
             return self.svm_.predict(X)
         return self.svm_.classes_[np.argmax(self.predict_proba(X) * self.costs, axis=1)]
+
+
+def with_calibration(
+    model: Any, slopes: list[float], intercepts: list[float], costs: list[float] | None = None
+) -> Any:
+    """Return a copy of a fitted pipeline whose SVM has this calibration and these costs."""
+    name, svm = model.steps[-1]
+    last = CalibratedSVM(clone(svm), slopes, intercepts, costs)
+    last.svm_ = svm
+    result = copy(model)
+    result.steps = [*model.steps[:-1], (name, last)]
+    return result

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from copy import copy
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.models.calibrated import CalibratedSVM
+from svmdash.models.calibrated import CalibratedSVM, with_calibration
 from svmdash.models.costs import Costs, cost_of_each_class
 from svmdash.models.out_of_fold import OutOfFold, out_of_fold
 from svmdash.runtime.progress import Progress
@@ -38,19 +38,23 @@ def with_decisions(
 
 def calibrated(model: Pipeline, scored: OutOfFold, costs: Costs | None = None) -> Pipeline:
     """Return a copy of a fitted model that has `predict_proba` and these costs. No SVM is fitted again."""
-    name, last = model.steps[-1]
-    svm = last.svm_ if isinstance(last, CalibratedSVM) else last
     slopes, intercepts = scored.calibration
-    wrapper = CalibratedSVM(
-        svm=clone(svm),
+    return with_calibration(
+        without_calibration(model)[0],
         slopes=slopes.tolist(),
         intercepts=intercepts.tolist(),
         costs=None if costs is None else cost_of_each_class(scored.classes, costs).tolist(),
     )
-    wrapper.svm_ = svm
-    result = copy(model)
-    result.steps = [*model.steps[:-1], (name, wrapper)]
-    return result
+
+
+def without_calibration(model: Pipeline) -> tuple[Pipeline, dict[str, Any]]:
+    """Return the plain model, and the keywords with which `with_calibration` restores any that it had."""
+    name, last = model.steps[-1]
+    if not isinstance(last, CalibratedSVM):
+        return model, {}
+    plain = copy(model)
+    plain.steps = [*model.steps[:-1], (name, last.svm_)]
+    return plain, {"slopes": last.slopes, "intercepts": last.intercepts, "costs": last.costs}
 
 
 def background_of(data: Dataset) -> pd.DataFrame:

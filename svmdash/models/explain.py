@@ -82,7 +82,7 @@ def shapley_values(
     """Return what `explain` does, with how it was obtained. The background is by default the model's own."""
     scorer = Scorer(model)
     job = progress or Progress()
-    features = features_of(rows)
+    features = scorer.read(rows)
     background = getattr(model, "background_", None) if background is None else background
     if background is None:
         raise InputError(tr("This model has no typical rows to compare with. Fit it again."))
@@ -122,16 +122,6 @@ def shapley_values(
         is_exact=bool(is_exact or is_additive),
         background_rows=len(background),
     )
-
-
-def features_of(rows: Any) -> pd.DataFrame:
-    """Return the rows to explain as a table, or raise InputError."""
-    features = rows.features if isinstance(rows, Dataset) else rows
-    if isinstance(features, pd.Series):
-        features = features.to_frame().T.infer_objects()
-    if not isinstance(features, pd.DataFrame) or features.empty:
-        raise InputError(tr("There are no rows to explain. Pass a DataFrame with at least one row."))
-    return features
 
 
 def contest(scorer: Scorer, row: Any) -> tuple[int, int, float]:

@@ -12,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.models.calibrated import pair_scores
-from svmdash.models.explain import contest, features_of
+from svmdash.models.explain import contest
 from svmdash.models.scorer import BLOCK_CELLS, Scorer, run_blocks, sparse_products
 from svmdash.runtime.progress import Progress
 from svmdash.wording import tr
@@ -38,10 +38,10 @@ def strongest_pulls(
     """Return the rows of `train`, on which the model was fitted, that add most to one row's score."""
     scorer = Scorer(model)
     progress = progress or Progress()
-    encoded = scorer.encode(features_of(row).head(1))
+    encoded = scorer.encode(scorer.read(row).head(1))
     first, second, score = contest(scorer, encoded)
     point = scorer.points(encoded)
-    is_exact = hasattr(scorer.svm, "support_")
+    is_exact = scorer.has_support_vectors
     if is_exact:
         table = _of_support_vectors(scorer, point, first, second)
     else:

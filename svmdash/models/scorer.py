@@ -11,8 +11,10 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder
 
+from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.models.calibrated import CalibratedSVM, pair_scores
+from svmdash.models.raw_frames import features_of, schema_in
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
@@ -53,6 +55,7 @@ class Scorer:
     def __init__(self, model: Pipeline) -> None:
         if not isinstance(model, Pipeline) or not hasattr(model[-1], "classes_"):
             raise InputError(tr("This is not a fitted model. Pass the result of svmdash.fit."))
+        self._schema = schema_in(model) if hasattr(model, "schema_") else None
         self._encoder, *self._later_steps, last = (step for _, step in model.steps)
         self.calibrated = last if isinstance(last, CalibratedSVM) else None
         self.svm = last.svm_ if isinstance(last, CalibratedSVM) else last
@@ -62,8 +65,11 @@ class Scorer:
         )
         self.columns: list[str] = [name for _, _, names in self._transformer.transformers for name in names]
         self.reads_text = self._transformer.transformers[0][0] == "text"
-        self.has_landmarks = any(hasattr(step, "components_") for step in self._later_steps)
-        self.is_linear = not self.has_landmarks and getattr(self.svm, "kernel", "linear") == "linear"
+        self._landmarks = sum(len(getattr(step, "normalization_", ())) for step in self._later_steps)
+        self._has_weights = getattr(self.svm, "kernel", "linear") == "linear"
+        self.is_linear = self._has_weights and not self._landmarks
+        # A large linear model may be stored as an SVC, but its "support vectors" are only its weights.
+        self.has_support_vectors = hasattr(self.svm, "support_") and getattr(model, "route_", "") != "linear"
 
     @cached_property
     def features(self) -> pd.DataFrame:
@@ -89,6 +95,16 @@ class Scorer:
     @property
     def text_counter(self) -> Any:
         return self._transformer.named_transformers_["text"][-1]
+
+    def read(self, rows: Any) -> pd.DataFrame:
+        """Return a user's rows as features, read as the training table was."""
+        if isinstance(rows, pd.Series):
+            rows = rows.to_frame().T.infer_objects()
+        if not isinstance(rows, Dataset | pd.DataFrame) or not len(rows):
+            raise InputError(tr("There are no rows to explain. Pass a DataFrame with at least one row."))
+        if isinstance(rows, Dataset):
+            return rows.features
+        return rows if self._schema is None else features_of(self._schema, rows)
 
     def encode(self, rows: pd.DataFrame) -> Any:
         missing = [name for name in self.columns if name not in rows]
@@ -120,24 +136,16 @@ class Scorer:
         return self.svm.support_vectors_
 
     @cached_property
-    def _similarities(self) -> int:
-        """A row is compared with this many support vectors or landmarks."""
-        if self.is_linear and not self.reads_text:
-            return 1
-        if hasattr(self.svm, "support_"):
-            return len(self.svm.support_)
-        return self.svm.coef_.shape[1] if self.has_landmarks else 1
-
-    @cached_property
     def work(self) -> float:
         """Scoring one row takes about this many multiplications."""
         width = len(self.owners)
-        combining = self._similarities if self.has_landmarks else len(self.classes)
-        return self._similarities * (width + combining + 30) + 30 * (width + len(self.classes) ** 2)
+        count = len(self.classes)
+        compared = self._landmarks if self._has_weights else len(self.svm.support_)
+        return compared * (width + self._landmarks + count + 30) + 30 * (width + count**2)
 
     @cached_property
     def block_rows(self) -> int:
-        compared = self.svm.shape_fit_[0] if hasattr(self.svm, "support_") else self._similarities
+        compared = self.svm.shape_fit_[0] if self.has_support_vectors else self._landmarks
         widest = max(compared, len(self.owners), len(self.classes) ** 2, 250)
         return max(1, BLOCK_CELLS // widest)
 
@@ -152,7 +160,7 @@ class Scorer:
             return pair_scores(self.svm, points)
         count = len(self.classes)
         first, last = np.triu_indices(count, 1)
-        if self.is_linear:
+        if self._has_weights:
             scores = points @ self._linear_weights
         else:
             similarities = self.kernel_values(points)

@@ -1,0 +1,134 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris, load_wine
+
+from svmdash import InputError, load
+
+IDENTIFIERS = {
+    "codes": lambda rng: [f"K-{number:03}" for number in range(50)],
+    "consecutive": lambda rng: np.arange(1, 51),
+    "long numbers": lambda rng: rng.choice(900_000, 50, replace=False) + 100_000,
+    "words": lambda rng: ["".join(rng.choice(list("abcdefgh"), 7)) for _ in range(50)],
+}
+
+
+def visits(name="who", kind="codes", seed=0):
+    rng = np.random.default_rng(seed)
+    person = np.repeat(np.arange(50), rng.integers(2, 8, 50))
+    values = rng.normal(size=(50, 4))[person] + 0.2 * rng.normal(size=(len(person), 4))
+    frame = pd.DataFrame(values, columns=list("abcd")).assign(label=rng.choice(2, 50)[person])
+    frame.insert(0, name, np.array(IDENTIFIERS[kind](rng))[person])
+    return frame
+
+
+def series(seed=0):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(400, 3)).cumsum(axis=0), columns=list("abc"))
+    return frame.assign(label=np.repeat(np.arange(16) % 2, 25))
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("name", ["who", "Subject"])
+@pytest.mark.parametrize("kind", IDENTIFIERS)
+def test_an_identifier_that_repeats_is_the_group(kind, name, shuffled):
+    frame = visits(name, kind)
+    data = load(frame.sample(frac=1, random_state=0) if shuffled else frame, "label")
+    train, test = data.split()
+    assert (data.split_by, data.group, list(data.features)) == ("group", name, list("abcd"))
+    assert len(test) > 30
+    assert not set(train.extras[name]) & set(test.extras[name])
+    assert any(name in note for note in data.notes)
+
+
+@pytest.mark.parametrize("sorted_by", [None, "age", "city", "zone", "label"])
+def test_categories_and_measurements_are_neither_group_nor_time(sorted_by):
+    rng = np.random.default_rng(0)
+    age = rng.integers(18, 70, 600)
+    frame = pd.DataFrame(
+        {
+            "age": age,
+            "city": rng.choice([f"{a}{b}ton" for a in "ABCDE" for b in "aeiou"], 600),
+            "zone": rng.choice([f"Z{number}" for number in range(30)], 600),
+            "subject": rng.choice(["maths", "art", "music", "history", "physics", "law"], 600),
+            "pay": age + rng.normal(size=600),
+            "label": age + 2 * rng.normal(size=600) > 45,
+        }
+    )
+    data = load(frame.sort_values(sorted_by) if sorted_by else frame, "label")
+    assert (data.split_by, data.features.shape[1]) == ("random", 5)
+
+
+@pytest.mark.parametrize("table", [load_iris, load_wine])
+def test_a_table_sorted_by_class_is_no_time_series(table):
+    frame = table(as_frame=True).frame
+    data = load(frame.assign(entered=pd.date_range("2024-01-01", periods=len(frame))), "target")
+    assert data.split_by == load(frame, "target").split_by == "random"
+
+
+@pytest.mark.parametrize(
+    "clock", [pd.date_range("2024-01-01", periods=400), 1.7e9 + 60 * np.arange(400), np.arange(400) / 4, None]
+)
+def test_a_time_series_is_tested_on_its_last_rows(clock):
+    data = load(series() if clock is None else series().assign(wann=clock), "label")
+    train, test = data.split(seed=3)
+    assert list(data.features) == list("abc")
+    assert test.labels.index.tolist() == list(range(320, 400))
+    assert np.array_equal(train.parts(4, seed=0), np.repeat([3, 2, 1, 0], 80))
+
+
+def test_shuffled_rows_are_put_in_order_by_their_dates_but_not_by_dates_of_birth():
+    frame = series().assign(when=pd.date_range("1960-01-01", periods=400, freq="30D"))
+    frame = frame.sample(frac=1, random_state=0)
+    test = load(frame, "label").split()[1]
+    assert set(test.features["a"]) == set(frame.nlargest(80, "when")["a"])
+    is_old = frame["when"].dt.year + np.random.default_rng(0).normal(size=400) < 1975
+    assert "when" in load(frame.assign(label=is_old), "label").features
+
+
+def test_a_serial_number_that_follows_the_classes_is_no_feature():
+    frame = series().head(80).assign(label=np.repeat(["control", "case"], 40))
+    frame.insert(0, "Vp", np.arange(101, 181))
+    assert "Vp" not in load(frame, "label").features
+    assert "Vp" in load(frame, "label", kinds={"Vp": "number"}).features
+
+
+def test_every_guess_can_be_overruled():
+    assert load(visits(), "label", group=False, time=False).split_by == "random"
+    assert "who" in load(visits(), "label", kinds={"who": "category"}).features
+    dated = series().assign(when=pd.date_range("2024-01-01", periods=400))
+    assert "when" in load(dated, "label", time=False).features
+    by_a = load(dated, "label", time="a")
+    assert set(by_a.split()[1].extras["a"]) == set(dated["a"].nlargest(80))
+    assert load(visits(), "label", time=True).split_by == "time"
+
+
+def test_too_few_groups_are_refused_at_once_and_five_are_enough():
+    with pytest.raises(InputError, match="4 groups"):
+        load(series().assign(site=np.arange(400) % 4), "label", group="site")
+    train = load(series().assign(site=np.arange(400) % 5), "label", group="site").split()[0]
+    assert len(set(train.parts(5, seed=0))) == 4
+
+
+def test_a_leaking_column_is_in_the_notes():
+    frame = series().sample(frac=1, random_state=0)
+    data = load(frame.assign(refund=np.where(frame["label"], "paid", "none")), "label")
+    assert sum("“refund” alone predicts" in note for note in data.notes) == 1
+
+
+@pytest.mark.parametrize("name", ["ex6data2", "ex6data3_train", "sonar", "penguins", "svmguide1_train"])
+def test_real_sorted_tables_are_split_at_random(real_data, name):
+    assert load(real_data / "reference" / f"{name}.csv").split_by == "random"
+
+
+@pytest.mark.parametrize(
+    ("name", "split_by", "features"),
+    [
+        ("visits", "group", ["visit", "m0", "m1", "m2", "m3"]),
+        ("id_participant", "random", ["a", "b"]),
+        ("timeseries", "time", ["a", "b"]),
+    ],
+)
+def test_the_reported_leaks_are_closed(real_data, name, split_by, features):
+    data = load(real_data / "reported" / f"{name}.csv")
+    assert (data.split_by, list(data.features)) == (split_by, features)
