@@ -13,8 +13,10 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import svmdash
+from svmdash.export.source import Source
+from svmdash.models.calibrated import with_calibration
 from svmdash.models.costs import costs_at, gains_curve, outcome, threshold_of
-from svmdash.models.decisions import calibrated, with_decisions
+from svmdash.models.decisions import calibrated, with_decisions, without_calibration
 from svmdash.models.out_of_fold import out_of_fold
 from svmdash.models.testing import score_on_test
 from svmdash.runtime.progress import Progress, Stopped
@@ -140,3 +142,21 @@ def test_the_folds_can_be_stopped():
     progress.stop()
     with pytest.raises(Stopped):
         out_of_fold(blobs(0), svmdash.fit, progress=progress)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_calibration_can_be_carried_as_source(classes):
+    data = blobs(0, 120, classes=classes, spread=2)
+    model = fit(data, costs={0: 4})
+    plain, keywords = without_calibration(model)
+    source = Source({})
+    expression = f"{source.name(with_calibration)}({source.of(plain)}.fit(X, y), **{keywords!r})"
+    script = "\n".join([*source.imports, *source.definitions.values(), f"model = {expression}"])
+    names = {"X": data.features, "y": data.labels}
+    exec(script, names)
+    assert "import svmdash" not in script and "from svmdash" not in script
+    np.testing.assert_allclose(
+        names["model"].predict_proba(data.features), model.predict_proba(data.features)
+    )
+    assert np.array_equal(names["model"].predict(data.features), model.predict(data.features))
+    assert not np.array_equal(plain.predict(data.features), model.predict(data.features))

@@ -172,3 +172,11 @@ def test_the_strongest_words_are_the_planted_ones(settings):
     best = strongest_words(fit(data, **settings), data).table.groupby("class")["word"].first()
     assert best[0] in " lunch"
     assert best[1] in " prize"
+
+
+def test_raw_cells_are_explained_as_the_model_reads_them():
+    model = fit(planted(60, noise=0))
+    raw = pd.DataFrame({"alone": ["1.5", ""], "left": 0, "right": 1, "colour": np.nan}, index=["x", "y"])
+    found = explain(model, raw)
+    assert found.index.tolist() == ["x", "y"]
+    np.testing.assert_allclose(found.sum(axis=1), model.decision_function(raw))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdash.data.dataset import Dataset
+from svmdash.data.dataset import TEST_PARTS, Dataset
 from svmdash.data.dependence import label_agreement
 from svmdash.data.leakage import leak_warnings
 from svmdash.data.schema import Kind
@@ -122,6 +122,14 @@ def _ordered(data: Dataset, order: TimeOrder, keep: Collection[str], is_guessed:
             tr("The rows look like a time series: rows close in time often have the same label.")
         )
     sentences.append(tr("The rows are split into blocks of time, and the test part is the last block."))
+    last_classes = data.labels[order.ranks >= np.quantile(order.ranks, 1 - 1 / TEST_PARTS)].unique()
+    if len(last_classes) == 1:
+        sentences.append(
+            tr(
+                "The last fifth of the rows has only the class {label}, so a test on it says little.",
+                label=quoted(last_classes[0]),
+            )
+        )
     if clocks:
         sentences.append(
             tr("Columns that only give the time are not features: {names}.", names=listed(clocks))
