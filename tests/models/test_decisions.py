@@ -151,7 +151,7 @@ def test_the_calibration_can_be_carried_as_source(classes):
     plain, keywords = without_calibration(model)
     source = Source({})
     expression = f"{source.name(with_calibration)}({source.of(plain)}.fit(X, y), **{keywords!r})"
-    script = "\n".join([*source.imports, *source.definitions.values(), f"model = {expression}"])
+    script = "\n".join([*source.carried.imports, *source.carried.definitions, f"model = {expression}"])
     names = {"X": data.features, "y": data.labels}
     exec(script, names)
     assert "import svmdash" not in script and "from svmdash" not in script
