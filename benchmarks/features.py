@@ -50,7 +50,10 @@ def through_python(path: Path) -> dict[str, float]:
 
     step("learning curve", partial(learning_curve, train, grid, cell, Progress()))
     step("50 resamples of a cell", one_cell)
-    step("resamples along both axes", partial(resamples.decompose_through, train, grid, cell, Progress()))
+    step(
+        "resamples along both axes",
+        partial(resamples.decompose_through, train, grid, grid.Cs[cell[0]], grid.values[cell[1]], Progress()),
+    )
     step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Progress()))
     step("race", partial(compare_models, train, grid, Progress()))
     model = step("fit", partial(svmdash.fit, train, **grid.best))

@@ -173,3 +173,14 @@ def resamples_figure(plane: Plane, curves: list[np.ndarray]) -> Figure:
     """A few strokes of several curves each: enough for overlaps to darken, and quick to draw."""
     strokes = [np.concatenate(curves[start::_STROKES]) for start in range(_STROKES)]
     return curves_figure(plane, [curve_trace(plane, stroke, INK, 1, opacity=0.3) for stroke in strokes])
+
+
+def frame_around(grid: Grid, C: float, value: float | None) -> list[list[float]]:
+    """Return two corners of a cell-sized frame that is centred on a model, wherever that lies."""
+    (xs, ys), (row, column) = cell_edges(grid), grid.nearest_cell(C, value)
+    across, up = xs[column : column + 2], ys[row : row + 2] * C / grid.Cs[row]
+    if value is not None and grid.spec.kernel.has_sigma:
+        across = across * value / grid.values[column]
+    elif value is not None:
+        across = across + value - grid.values[column]
+    return np.column_stack([across, up]).tolist()

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from svmdash.runtime.progress import Progress
-from svmdash.studies.plane.linear import Line, hinge_cost
+from svmdash.studies.plane.linear import Line, fit_line, fit_lines, hinge_cost
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane
 
@@ -98,3 +98,11 @@ def network_restarts(plane: Plane, progress: Progress) -> list[Restart]:
         network.fit(plane.points, plane.codes)
         restarts.append(Restart(network.loss_, mesh.curve(network.predict_proba(mesh.points)[:, 1], 0.5)))
     return sorted(restarts, key=lambda restart: restart.loss)
+
+
+def solutions_along_C(plane: Plane, low: float, high: float) -> list[Line]:
+    return fit_lines(plane.points, plane.signs, np.geomspace(low, high, 31))
+
+
+def surface_for(plane: Plane, C: float) -> ObjectiveSurface:
+    return objective_surface(fit_line(plane.points, plane.signs, C))

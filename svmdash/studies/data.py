@@ -52,3 +52,7 @@ def column_summary(data: Dataset) -> pd.DataFrame:
     names, used = list(data.kinds), set(data.features.columns)
     columns = {"kind": [str(kind) for kind in data.kinds.values()], "used": [name in used for name in names]}
     return pd.DataFrame({"column": names, **columns, "blank cells": blanks[names].to_numpy(int)})
+
+
+def count_blank_cells(data: Dataset) -> int:
+    return int(data.features.isna().to_numpy().sum())

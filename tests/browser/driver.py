@@ -117,6 +117,24 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
+    def select(self, label, option):
+        """In one of the stage's menus."""
+        self.page.locator(".svm-stage").get_by_label(label, exact=True).select_option(label=option)
+        return self.settle()
+
+    def chosen(self, label):
+        """What one of Streamlit's select boxes shows."""
+        box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True))
+        return box.get_by_role("combobox").input_value()
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        self.page.go_back()
+        return self.settle()
+
     def type(self, label, value):
         box = self.page.get_by_label(f"{label}, typed", exact=True)
         box.fill(str(value))

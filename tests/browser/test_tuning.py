@@ -49,7 +49,7 @@ def test_clicking_keys_zooming_and_stopping(visitor, real_data, source):
     if source == "sample":
         visitor.page.goto(visitor.root + "/bias_variance?data=long&size=21&folds=10")
     else:
-        visitor.page.get_by_role("slider", name="Values on each axis").press("End")
+        visitor.page.get_by_role("slider", name="Values on each axis", exact=True).press("End")
         visitor.settle().page.get_by_role("slider", name="Folds").press("End")
     visitor.page.locator(".svm-halt", has_text="Stop").click()
     assert "Stopped." in visitor.settle().text

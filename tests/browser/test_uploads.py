@@ -71,12 +71,13 @@ def test_guesses_can_be_corrected_and_a_giveaway_dropped(visitor):
     assert visitor.press("Drop it").number("Features") == 3
     assert visitor.choose("Label", "site").number("Classes") == 7
     assert "only one column" in visitor.choose("Separator", "Semicolon").text
-    assert visitor.choose("Separator", "Comma").number("Classes") == 2
+    assert visitor.press("Undo this change").number("Classes") == 7
+    visitor.choose("Label", "label")
     visitor.tab("Columns").page.get_by_label("Kind", exact=True).select_option("category")
     assert visitor.settle().readouts["Kind"] == "category"
-    visitor.go("Bias and variance").press("Grid settings").choose("Keep together", "site")
+    visitor.go("Bias and variance").press("Grid settings").select("Keep together", "site")
     assert has_heatmap(visitor)
-    assert "3 features" in visitor.text
+    assert "2 features" in visitor.text
 
 
 def test_two_visitors_see_only_their_own_file(new_visitor):

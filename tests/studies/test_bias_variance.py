@@ -155,5 +155,5 @@ def test_ranges_extend_past_an_edge_and_zoom_around_a_cell():
     grid = svmdash.sweep(sample("spirals"), C=[0.01, 0.1, 1], sigma=[0.2, 1, 5])
     assert "the smallest σ" in edges_of_best(grid)
     assert extended(grid.values, 0, 5) == (0.04, 5)
-    assert zoomed(np.geomspace(1e-3, 1e3, 7), 4) == (1, 100)
+    assert zoomed(np.geomspace(1e-3, 1e3, 7), 10) == (1, 100)
     assert grid.with_metric("f1_macro").records is grid.records

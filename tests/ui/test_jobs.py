@@ -2,15 +2,11 @@ import contextlib
 import threading
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from svmdash.export.csv import csv_bytes
-from svmdash.io.samples import mixed_table
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
-from svmdash.ui.state.session import Session
 
 
 def test_visitors_share_a_job_and_the_last_one_out_stops_it():
@@ -54,34 +50,3 @@ def test_the_store_is_bounded_in_bytes():
         False,
     ]
     cache.forget("someone")
-
-
-def test_an_uploads_results_are_its_visitors_alone_and_go_when_they_do():
-    ann, ben = Session(), Session()
-    for session in (ann, ben):
-        session.receive("rows.csv", csv_bytes(mixed_table()))
-    assert [session.cached("answer", lambda session=session: session.id) for session in (ann, ben)] == [
-        ann.id,
-        ben.id,
-    ]
-    ann.leave()
-    assert ann.cached("answer", lambda: "gone") == "gone"
-    ann.arrive()
-
-
-def test_a_departed_visitors_upload_makes_way(monkeypatch):
-    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
-    content, ann, ben = csv_bytes(pd.concat([mixed_table()] * 20)), Session(), Session()
-    ann.receive("rows.csv", content)
-    ann.leave()
-    assert ann.upload is not None
-    ben.receive("rows.csv", content)
-    assert (ann.upload, ben.source) == (None, "upload")
-
-
-def test_a_file_too_large_for_the_host_is_refused(monkeypatch):
-    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
-    session = Session()
-    session.receive("big.csv", bytes(20_000_000))
-    assert session.draft is None
-    assert "this one is 20 MB" in session.notices[0]

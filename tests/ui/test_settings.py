@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmdash.studies.plane.projection import Edit
+from svmdash.ui.app import public_address
 from svmdash.ui.state import address
-from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings, from_query, to_query
 
 NUMBERS = st.floats(-100, 100)
@@ -42,10 +42,9 @@ def test_links_hold_nothing_of_an_uploads_rows():
     assert to_query(settings) == {"data": "upload", "C": "10"}
 
 
-def test_a_link_past_the_cap_drops_the_points_and_says_so():
-    session = Session()
-    session.update(C=2, points=tuple(Edit(row, 0.123, -0.456, 1) for row in range(200)))
-    assert address.query_of(session) == ({"C": "2"}, False)
+def test_a_link_past_the_cap_drops_the_points():
+    settings = Settings(C=2, points=tuple(Edit(row, 0.123, -0.456, 1) for row in range(200)))
+    assert address.query_of(settings) == {"C": "2"}
 
 
 @pytest.mark.parametrize(
@@ -58,5 +57,5 @@ def test_a_link_past_the_cap_drops_the_points_and_says_so():
     ],
 )
 def test_links_use_an_address_that_others_can_reach(monkeypatch, seen_at, listening_on, expected):
-    monkeypatch.setattr(address, "_network_address", lambda: "192.0.2.7")
-    assert address.public_root(seen_at, listening_on) == expected
+    monkeypatch.setattr(public_address, "_network_address", lambda: "192.0.2.7")
+    assert public_address.public_root(seen_at, listening_on) == expected

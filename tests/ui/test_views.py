@@ -1,23 +1,15 @@
 """Every view on awkward data, without a browser: a valid figure or a message, never a traceback."""
 
-import contextlib
 import json
-import runpy
+from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from svmdash.errors import InputError
 from svmdash.export.csv import csv_bytes
-from svmdash.ui.app import page
-from svmdash.ui.app.router import APP_FOLDER
-from svmdash.ui.app.startup import solver_ready
-from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import from_query
+from tests.ui.tab import Tab, views_by_page
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "error::RuntimeWarning"
@@ -68,52 +60,29 @@ LINKS = {
 }
 
 
-@pytest.fixture(scope="module")
-def views():
-    found = []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "show_page", lambda views, lead=None: found.extend(views))
-        patch.setattr("svmdash.ui.views.home.ways_in", lambda: None)
-        for script in sorted((APP_FOLDER / "pages").glob("*.py")):
-            runpy.run_path(script)
-    solver_ready.set()
-    return found
-
-
-def drawn(session, view):
-    session.default_sample = view.sample
-    while True:
-        scene = Scene(session)
-        with contextlib.suppress(Pending):
-            view.draw(session, scene)
-            return scene
-
-
 @pytest.mark.parametrize("case", [*LINKS, *UPLOADS])
-def test_every_view_draws_or_explains(views, case):
-    session, refused = Session(), []
+def test_every_view_draws_or_explains(case):
+    tab, refused = Tab("/?" + urlencode(LINKS.get(case, {}))), []
     if case in UPLOADS:
-        session.receive("rows.csv", csv_bytes(pd.DataFrame(UPLOADS[case])))
-        assert session.source == "upload"
-    else:
-        session.update(**from_query(LINKS[case])[0])
-    for view in views:
-        try:
-            scene = drawn(session, view)
-            if press := scene.handlers.get("Score on the test part"):
-                press(None)
-                scene = drawn(session, view)
-        except InputError:
+        tab.upload(csv_bytes(pd.DataFrame(UPLOADS[case])))
+        assert tab.workspace.upload
+    views = [(page, view) for page, views in views_by_page().items() for view in views]
+    for page, view in views:
+        tab.go(page, view.name)
+        if "Score on the test part" in tab.controls:
+            tab.send("Score on the test part")
+        scene = tab.scene
+        if scene.problem:
             refused.append(view.name)
             continue
         assert scene.caption
         assert "nan" not in " ".join([scene.caption, *scene.readouts.values()]).split(), view.name
-        json.dumps([scene.controls, scene.charts], allow_nan=False)
-        for text in filter(None, (chart["figure"] for chart in scene.charts)):
+        json.dumps([scene.controls, scene.charts], default=vars, allow_nan=False)
+        for text in filter(None, (chart.figure for chart in scene.charts)):
             figure = json.loads(text, parse_constant=pytest.fail)
             if case in ("defaults", "huge"):
                 go.Figure(figure)
-    session.jobs.drop_all()
+    tab.session.leave()
     needs_folds = {"heatmap", "curves", "resamples", "scaling", "which", "test", "predict", "export"}
     expected = {
         "six rows": {"test"},
@@ -123,5 +92,5 @@ def test_every_view_draws_or_explains(views, case):
         "one of a class": needs_folds,
     }
     assert set(refused) == (
-        {view.name for view in views} - {"columns"} if case == "no rows" else expected.get(case, set())
+        {view.name for _, view in views} - {"columns"} if case == "no rows" else expected.get(case, set())
     )

@@ -29,14 +29,22 @@ class LearningCurve:
         """[TRAINING | VALIDATION, share, fold]"""
         return self._by_share(self.grid.with_metric(metric).fold_scores[..., 0, 0])
 
-    def verdict(self, metric: str) -> str:
+    def outlook(self, metric: str) -> "Outlook":
         means = np.nanmean(self.scores(metric), axis=-1)
         gain = means[VALIDATION, -1] - means[VALIDATION, _HALF]
-        gap = means[TRAINING, -1] - means[VALIDATION, -1]
-        facts = f"doubling the rows moved validation by {gain:+.3f}, and it stands {gap:.3f} below training"
-        if gain > 0.01 or gap > 0.05:
-            return f"More rows would probably help: {facts}."
-        return f"More rows would change little: {facts}."
+        return Outlook(float(gain), float(means[TRAINING, -1] - means[VALIDATION, -1]))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    gain: float
+    """How much the validation score rose from half the rows to all of them."""
+    gap: float
+    """How far it still stands below the training score."""
+
+    @property
+    def more_rows_would_help(self) -> bool:
+        return self.gain > 0.01 or self.gap > 0.05
 
 
 def learning_curve(data: Dataset, grid: Grid, cell: Cell, progress: Progress) -> LearningCurve:

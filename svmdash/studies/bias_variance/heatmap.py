@@ -28,8 +28,11 @@ def learned_something(class_sizes: np.ndarray, grid: Grid) -> bool:
     return bool(top > min(chance + _LUCKY_ERRORS * error, 0.9))
 
 
-def diagnose(grid: Grid, cell: Cell, learned: bool) -> Diagnosis:
-    (training, validation), (top_training, top) = (grid.means[:, *each] for each in (cell, grid.top_cell))
+def diagnose(grid: Grid, cell: Cell, learned: bool, scored: Grid | None = None) -> Diagnosis:
+    """Judge a cell against the top of `grid`. The cell is one of `scored`, if that is given."""
+    scored = scored or grid
+    training, validation = scored.means[:, *cell]
+    top_training, top = grid.means[:, *grid.top_cell]
     scores = f"it scores {training:.3f} on its training rows and {validation:.3f} on validation"
     axis = grid.spec.kernel.axis
     rougher, smoother = ("smaller", "larger") if axis is SIGMA else ("larger", "smaller")
@@ -44,11 +47,11 @@ def diagnose(grid: Grid, cell: Cell, learned: bool) -> Diagnosis:
         return Diagnosis(
             "Nothing was learned", reason, "check the label, or find more rows or better features"
         )
-    if not grid.finished.iloc[cell]:
+    if not scored.finished.iloc[cell]:
         return Diagnosis(
             "Unfinished", "this fit reached the bound on its work", f"{tighten}, or scale the data"
         )
-    if grid.tied[cell] or validation >= top - _NEGLIGIBLE:
+    if validation >= top - max(_NEGLIGIBLE, grid.standard_error(grid.top_cell)):
         return Diagnosis("About right", f"{scores}, level with the top cell", "test it on the Model page")
     if validation <= grid.baseline + _NEGLIGIBLE:
         return Diagnosis("No better than guessing the largest class", scores, tighten if overfits else loosen)
@@ -78,10 +81,10 @@ def extended(values: np.ndarray, position: int, factor: float) -> Range:
     return _tidy(low / factor if value == low else low, high * factor if value == high else high)
 
 
-def zoomed(values: np.ndarray, position: int) -> Range:
-    """A range a third as wide, centred on `position`."""
+def zoomed(values: np.ndarray, centre: float) -> Range:
+    """Return a range a third as wide, around `centre`."""
     reach = max((values.max() / values.min()) ** (1 / 6), 1.05)
-    return _tidy(values[position] / reach, values[position] * reach)
+    return _tidy(centre / reach, centre * reach)
 
 
 def _tidy(low: float, high: float) -> Range:

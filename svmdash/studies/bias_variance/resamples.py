@@ -79,11 +79,11 @@ def decompose_cells(
 
 
 def decompose_through(
-    data: Dataset, grid: Grid, cell: Cell, progress: Progress
+    data: Dataset, grid: Grid, C: float, value: float, progress: Progress
 ) -> tuple[list[BiasVariance], list[BiasVariance]]:
-    """Along C, and along the kernel's own setting."""
-    along_C = decompose_cells(data, grid, grid.Cs, grid.values[[cell[1]]], progress.step(0, 2))
-    return along_C, decompose_cells(data, grid, grid.Cs[[cell[0]]], grid.values, progress.step(1, 2))
+    """Return the parts along the grid's values of C, and along those of the kernel's own setting."""
+    along_C = decompose_cells(data, grid, grid.Cs, np.array([value]), progress.step(0, 2))
+    return along_C, decompose_cells(data, grid, np.array([C]), grid.values, progress.step(1, 2))
 
 
 def resampled_boundaries(

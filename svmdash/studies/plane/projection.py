@@ -67,7 +67,9 @@ class Plane:
 
     @cached_property
     def digest(self) -> str:
-        return blake2b(b"".join(map(np.ndarray.tobytes, (self.points, self.codes, self.frame)))).hexdigest()
+        arrays = (self.points, self.codes, self.rows, self.frame, self.centre, self.scale)
+        words = (self.names, self.label, self.classes.tolist(), self.chosen, self.all_rows)
+        return blake2b(b"".join(each.tobytes() for each in arrays) + repr(words).encode()).hexdigest()
 
     @property
     def signs(self) -> np.ndarray:

@@ -4,10 +4,9 @@ import threading
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
+from svmdash.ui.app.pages import PAGES
 from svmdash.ui.app.startup import prepare_process
-from svmdash.ui.state.address import PAGES
 
 _PACKAGE = Path(__file__).parents[2]
 APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
@@ -20,7 +19,7 @@ def script_of(page: str) -> Path:
     return APP_FOLDER / "pages" / f"{page}.py"
 
 
-def _navigation() -> StreamlitPage:
+def _navigation() -> st.Page:
     prepare_process()
     pages = [st.Page(script_of(page), title=title, default=page == "home") for page, title in PAGES.items()]
     return st.navigation(pages, position="top")

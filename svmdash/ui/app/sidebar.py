@@ -4,109 +4,126 @@ import streamlit as st
 
 from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
-from svmdash.io.infer.label import ContinuousLabelError
 from svmdash.io.samples import SAMPLES
 from svmdash.studies.plane.projection import MAX_DRAWN_ROWS, REST
 from svmdash.ui.app.router import script_of
 from svmdash.ui.controls.label import label_menu
-from svmdash.ui.controls.widgets import bound, menu, say
+from svmdash.ui.controls.widgets import bound, menu, say, uploader
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD
-from svmdash.ui.state.uploads import uploader
-from svmdash.wording import counted, quoted
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr, trn
 
 _MAX_NOTES = 3
+_SAMPLE_SIZES = {20, 40, 60, 120, 200, 300, 500, 1000, MAX_DRAWN_ROWS}
+
+
+def table_names(session: Session) -> dict[str, str]:
+    """Return the options of the Data menu: the uploads, latest first, and then the samples."""
+    names = {each.id: each.original.name for each in reversed(session.uploaded)}
+    names |= {name: about.title for name, about in SAMPLES.items()}
+    for name, each in session.workspaces.items():
+        if each.settings.points and each is not session.workspace:
+            names[name] = tr("{table} (edited)", table=names[name])
+    return names
 
 
 def sidebar(session: Session, needs_two_classes: bool) -> None:
-    names = {name: about.title for name, about in SAMPLES.items()}
-    menu(
-        "Data",
-        ({UPLOAD: session.upload.name} if session.upload else {}) | names,
-        session.source,
-        session.choose,
-    )
-    data = session.original
-    if session.source in SAMPLES:
-        say(SAMPLES[session.source].shows)
-    if session.source in SHAPES:
-        _shape_controls(session)
+    workspace = session.workspace
+    menu(tr("Data"), table_names(session), workspace.id, session.choose)
+    if workspace.source in SAMPLES:
+        say(SAMPLES[workspace.source].shows)
+    if workspace.source in SHAPES:
+        _shape_controls(workspace)
     else:
-        shape = [counted(len(data), "row"), counted(data.features.shape[1], "feature")]
-        say(" · ".join([*shape, counted(len(data.classes), "class")]))
-    if session.source == UPLOAD and session.upload and session.draft is session.upload:
-        label_menu(session, session.upload, "Label")
-        for note in [each for each in data.notes if not each.startswith("Guessed that")][:_MAX_NOTES]:
-            say(note)
-        st.page_link(script_of("data"), label="See how it was read", icon=":material/table:")
+        _size_of_table(workspace)
+    if workspace.upload:
+        _upload_controls(session)
     uploader(
-        "Upload your own table",
+        tr("Upload your own table"),
         "upload",
         session.receive,
-        help="CSV, TSV, text or Excel. It is kept in memory, for you alone.",
+        help=tr("CSV, Excel, ARFF, LIBSVM, MATLAB and more. It is kept in memory, for you alone."),
     )
-    _view_controls(session, needs_two_classes)
+    _projection_controls(workspace)
+    if needs_two_classes and len(workspace.original.classes) > 2:
+        _pair_controls(workspace)
 
 
-def _shape_controls(session: Session) -> None:
-    shape, settings = SHAPES[session.source], session.settings
-    rows, noise = settings.rows or shape.rows, shape.noise if settings.noise is None else settings.noise
-    sizes = sorted({20, 40, 60, 120, 200, 300, 500, 1000, MAX_DRAWN_ROWS, rows})
-    bound(st.select_slider, "Rows", rows, lambda count: session.change_rows(rows=count), options=sizes)
-    limits = {"min_value": 0.0, "max_value": 1.5, "step": 0.01}
+def _size_of_table(workspace: Workspace) -> None:
+    data = workspace.original
+    rows = trn("{count:,} row", "{count:,} rows", len(data))
+    features = trn("{count:,} feature", "{count:,} features", data.features.shape[1])
+    classes = trn("{count:,} class", "{count:,} classes", len(data.classes))
+    say(tr("{rows} · {features} · {classes}", rows=rows, features=features, classes=classes))
+
+
+def _upload_controls(session: Session) -> None:
+    workspace = session.workspace
+    assert workspace.upload
+    label_menu(session, workspace.upload, tr("Label"))
+    for note in workspace.original.notes[:_MAX_NOTES]:
+        say(note)
+    st.page_link(script_of("data"), label=tr("See how it was read"), icon=":material/table:")
+    with st.popover(tr("Remove this table"), icon=":material/delete:", type="tertiary", key=workspace.id):
+        say(tr("The server forgets the file, with your corrections and its results."))
+        st.button(tr("Remove it"), on_click=session.remove, args=(workspace,))
+
+
+def _shape_controls(workspace: Workspace) -> None:
+    shape, settings = SHAPES[workspace.source], workspace.settings
+    rows = settings.rows or shape.rows
+    noise = shape.noise if settings.noise is None else settings.noise
     bound(
-        st.slider, "Noise", float(noise), lambda level: session.change_rows(noise=round(level, 2)), **limits
+        st.select_slider,
+        tr("Rows"),
+        rows,
+        lambda count: workspace.change_rows(rows=count),
+        options=sorted({*_SAMPLE_SIZES, rows}),
+    )
+    bound(
+        st.slider,
+        tr("Noise"),
+        float(noise),
+        lambda level: workspace.change_rows(noise=round(level, 2)),
+        min_value=0.0,
+        max_value=1.5,
+        step=0.01,
     )
     st.button(
-        "Draw new rows",
-        on_click=lambda: session.change_rows(seed=settings.seed + 1),
+        tr("Draw new rows"),
+        on_click=lambda: workspace.change_rows(seed=workspace.settings.seed + 1),
         icon=":material/casino:",
     )
 
 
-def _view_controls(session: Session, needs_two_classes: bool) -> None:
-    data, settings = session.original, session.settings
+def _projection_controls(workspace: Workspace) -> None:
+    data, settings = workspace.original, workspace.settings
     numbers = dict(enumerate(data.columns_of(Kind.NUMBER, Kind.DATE)))
-    if len(numbers) >= 2 and data.features.shape[1] > 2:
-        by_columns = settings.x in numbers and settings.y in numbers and settings.x != settings.y
-
-        def project(columns: bool) -> None:
-            session.change_rows(x=0 if columns else None, y=1 if columns else None, classes=settings.classes)
-
-        def place(x: int | None, y: int | None) -> None:
-            x, y = (settings.y, settings.x) if x == y else (x, y)
-            session.change_rows(x=x, y=y, classes=settings.classes)
-
-        menu("2-D view", {False: "Principal components", True: "Two columns"}, by_columns, project)
-        if by_columns:
-            menu("Across", numbers, settings.x, lambda x: place(x, settings.y))
-            menu("Up", numbers, settings.y, lambda y: place(settings.x, y))
-    if needs_two_classes and len(data.classes) > 2:
-        classes, (negative, positive) = dict(enumerate(data.classes.tolist())), session.two_classes
-        others = {REST: "All the rest"} | {code: name for code, name in classes.items() if code != positive}
-        menu(
-            "Class",
-            classes,
-            positive,
-            lambda code: session.update(classes=(positive if code == negative else negative, code)),
-        )
-        menu("Against", others, negative, lambda code: session.update(classes=(code, positive)))
-
-
-def draft_problem(session: Session) -> None:
-    """Why the latest upload is not in use, with the quickest ways to put that right."""
-    draft = session.draft
-    if draft is None or (problem := draft.problem) is None:
+    if len(numbers) < 2 or data.features.shape[1] == 2:
         return
-    say(f"{quoted(draft.name)}: {problem} The data in use is unchanged.", "problem")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        label_menu(session, draft, "Label column")
-        if isinstance(problem, ContinuousLabelError):
-            at = st.number_input("Threshold", value=float(problem.threshold), format="%g")
-            split = {"label": problem.column, "threshold": at}
-            st.button(
-                "Split at the threshold",
-                type="primary",
-                on_click=lambda: session.adopt(draft.rebuilt(**split)),
-            )
-        st.button("Dismiss", on_click=lambda: setattr(session, "draft", session.upload))
+
+    def place(x: int | None, y: int | None) -> None:
+        if x is not None and x == y:
+            x, y = settings.y, settings.x
+        workspace.change_rows(x=x, y=y, classes=settings.classes, text=settings.text)
+
+    by_columns = settings.x in numbers and settings.y in numbers and settings.x != settings.y
+    projections = {False: tr("Principal components"), True: tr("Two columns")}
+    menu(
+        tr("2-D view"), projections, by_columns, lambda columns: place(0, 1) if columns else place(None, None)
+    )
+    if by_columns:
+        menu(tr("Across"), numbers, settings.x, lambda x: place(x, settings.y))
+        menu(tr("Up"), numbers, settings.y, lambda y: place(settings.x, y))
+
+
+def _pair_controls(workspace: Workspace) -> None:
+    classes = dict(enumerate(workspace.original.classes.tolist()))
+    negative, positive = workspace.two_classes
+    others = {REST: tr("All the rest")} | {code: name for code, name in classes.items() if code != positive}
+
+    def set_positive(code: int) -> None:
+        workspace.update(classes=(positive if code == negative else negative, code))
+
+    menu(tr("Class"), classes, positive, set_positive)
+    menu(tr("Against"), others, negative, lambda code: workspace.update(classes=(code, positive)))

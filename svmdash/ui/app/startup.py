@@ -5,28 +5,29 @@ import gc
 import platform
 import sys
 import threading
+import time
 import warnings
 from functools import cache
 
 import pyarrow as pa
 from sklearn.exceptions import ConvergenceWarning
-from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from svmdash.io.limits import MAX_BYTES
+from svmdash.ui import compat
 from svmdash.ui.app.warm_up import warm_up
+from svmdash.ui.state.files import registry
+from svmdash.ui.state.results import solver_ready
 
-solver_ready = threading.Event()
-
+_EXPIRY_SECONDS = 5
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
 
 @cache
 def prepare_process() -> None:
-    # Starlette would write any upload over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 4 * MAX_BYTES
-    # The rivals' work is bounded on purpose, and a filter around each fit would race other threads.
+    compat.keep_uploads_off_the_disk(4 * MAX_BYTES)
+    # The baselines' work is bounded on purpose, and a filter around each fit would race other threads.
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
     # Visitors are the parallelism; BLAS threads that spin between small products only take their time.
     threadpool_limits(1)
@@ -37,6 +38,15 @@ def prepare_process() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
     threading.Thread(target=_compile_solver, name="svmdash-compile", daemon=True).start()
+    threading.Thread(target=_expire_sessions, name="svmdash-expiry", daemon=True).start()
+
+
+def _expire_sessions() -> None:
+    while True:
+        time.sleep(_EXPIRY_SECONDS)
+        if registry.expire(time.monotonic()):
+            gc.collect()
+        release_free_memory()
 
 
 def release_free_memory() -> None:

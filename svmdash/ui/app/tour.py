@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -9,10 +10,10 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from svmdash.errors import InputError
-from svmdash.ui.app.router import script_of
-from svmdash.ui.state.address import PAGES
+from svmdash.ui.app.pages import PAGES
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import Settings, from_query
+from svmdash.ui.state.settings import UPLOAD, Settings, from_query
+from svmdash.wording import joined, quoted, tr
 
 STEPS_FILE = Path(__file__).parents[2] / "tour.toml"
 
@@ -32,15 +33,23 @@ class Step:
 
 
 def read_steps() -> list[Step]:
-    """Read afresh each time, so that a teacher's edit shows at once."""
+    """Return the steps as the file now stands, so that a teacher's edit shows at once."""
+    return _steps_in(STEPS_FILE.read_bytes())
+
+
+@lru_cache(maxsize=1)
+def _steps_in(content: bytes) -> list[Step]:
     try:
-        steps = [Step(**each) for each in tomllib.loads(STEPS_FILE.read_text("utf-8-sig"))["step"]]
+        steps = [Step(**each) for each in tomllib.loads(content.decode("utf-8-sig"))["step"]]
     except (ValueError, TypeError, KeyError) as error:
-        raise InputError(f"tour.toml cannot be read: {error}.") from error
+        raise InputError(tr("tour.toml cannot be read: {problem}.", problem=str(error))) from error
     for step in steps:
         if step.page not in PAGES or step.answer not in step.options:
             raise InputError(
-                f"In tour.toml, “{step.title}” has an unknown page, or an answer that is no option."
+                tr(
+                    "In tour.toml, {step} has an unknown page, or an answer that is no option.",
+                    step=quoted(step.title),
+                )
             )
     return steps
 
@@ -49,84 +58,102 @@ def _settings_in(query: str) -> dict[str, Any]:
     return from_query(dict(parse_qsl(query)))[0]
 
 
-def go_to(session: Session, number: int | None) -> None:
-    session.update(tour=number)
-    st.session_state.pop("tour_step", None)
-
-
-def _current_step(session: Session) -> tuple[Step, int] | None:
-    """And how many steps there are."""
-    if (number := session.settings.tour) is None:
-        return None
+def _step(session: Session, number: int) -> Step | None:
+    """Return a step. If there is none, say why and leave the tour."""
     try:
         steps = read_steps()
-        if number > len(steps):
-            raise InputError(f"The tour has {len(steps)} steps, so there is no step {number}.")
-    except InputError as error:
-        session.notices.append(str(error))
-        go_to(session, None)
-        return None
-    return steps[number - 1], len(steps)
-
-
-def arrive_on_tour(session: Session, page: str) -> None:
-    """Set the page up for a step that has just begun. A link that names its data is already set up."""
-    number = session.settings.tour
-    if not (found := _current_step(session)) or st.session_state.get("tour_step") == number:
-        return
-    if st.session_state.get("tour_begun") or session.settings.data is None:
-        session.change_rows()
-        session.settings = replace(
-            Settings(**_settings_in(found[0].setup)), tour=number, present=session.settings.present
+        if number <= len(steps):
+            return steps[number - 1]
+        problem: str = tr(
+            "The tour has {count} steps, so there is no step {number}.", count=len(steps), number=number
         )
-    st.session_state.update(tour_step=number, tour_explained=False, tour_guess=None)
-    if found[0].page != page:
-        st.switch_page(script_of(found[0].page))
+    except InputError as error:
+        problem = str(error)
+    session.notices.append(problem)
+    leave(session)
+    return None
+
+
+def leave(session: Session) -> None:
+    session.workspace.update(tour=None, explained=False)
+    session.tour_guesses = {}
+    session.tour_steps = {}
+
+
+def go_to(session: Session, number: int) -> None:
+    """Open a step: as the learner left it if they have been there, and otherwise as it begins."""
+    step = _step(session, number)
+    if step is None:
+        return
+    settings = session.tour_steps.get(number) or Settings(**_settings_in(step.setup))
+    _set_up(session, vars(settings) | {"tour": number, "present": session.settings.present})
+    session.destination = step.page
+
+
+def _set_up(session: Session, values: dict[str, Any]) -> None:
+    name = values["data"]
+    if name == UPLOAD:
+        name = session.uploaded[-1].id if session.uploaded else None
+    workspace = session.switch_to(name or "moons")
+    workspace.replace_settings(replace(Settings(**values), data=name and workspace.source))
+
+
+def follow_link(session: Session) -> None:
+    """Set up the step that a link names. A link that also names its data is already set up."""
+    number = session.settings.tour
+    if number is not None and _step(session, number) and session.settings.data is None:
+        go_to(session, number)
+
+
+def show_why(session: Session, step: Step) -> None:
+    outcome = _settings_in(step.outcome)
+    if outcome.get("data", UPLOAD) != UPLOAD:
+        session.choose(outcome["data"])
+    outcome.pop("data", None)
+    session.workspace.update(**outcome | {"explained": True})
 
 
 def tour_card(session: Session, page: str) -> None:
-    st.session_state.tour_begun = True
-    if not (found := _current_step(session)):
+    number = session.settings.tour
+    step = _step(session, number) if number else None
+    if not number or step is None:
         return
-    (step, count), number = found, session.settings.tour or 1
-    guess, explained = st.session_state.get("tour_guess"), st.session_state.get("tour_explained")
+    count = len(read_steps())
+    guess = session.tour_guesses.get(number)
+    explained = session.settings.explained
 
-    def show() -> None:
-        session.update(**_settings_in(step.outcome))
-        st.session_state.tour_explained = True
+    def move(to: int) -> None:
+        if page == step.page:
+            session.tour_steps[number] = session.settings
+        go_to(session, to)
 
     with st.container(border=True, key="tour", gap="xsmall"):
-        if page != step.page:
-            text = "This step is on another page."
-        elif guess is None:
-            text = step.predict
-        elif not explained:
-            text = f"You said “{guess}”. {step.attempt}"
-        else:
-            text = f"{'Right.' if guess == step.answer else f'The answer is “{step.answer}”.'} {step.explain}"
-        st.markdown(f"**{number} of {count} · {step.title}.** {text}")
+        heading = tr("{number} of {count} · {title}.", number=number, count=count, title=step.title)
+        text = _words(step, guess, explained) if page == step.page else tr("This step is on another page.")
+        st.markdown(f"**{heading}** {text}")
         with st.container(horizontal=True, vertical_alignment="center"):
             if page != step.page:
-                st.button("Return to it", type="primary", on_click=go_to, args=(session, number))
-            elif guess is None:
+                st.button(tr("Return to it"), type="primary", on_click=move, args=(number,))
+            elif guess is None and not explained:
                 for option in step.options:
-                    st.button(option, on_click=st.session_state.update, kwargs={"tour_guess": option})
+                    st.button(option, on_click=session.tour_guesses.update, args=({number: option},))
             elif not explained:
-                st.button("Show me why", type="primary", on_click=show)
+                st.button(tr("Show me why"), type="primary", on_click=show_why, args=(session, step))
             st.space("stretch")
-            st.button(
-                "Back", type="tertiary", disabled=number == 1, on_click=go_to, args=(session, number - 1)
-            )
+            st.button(tr("Back"), type="tertiary", disabled=number == 1, on_click=move, args=(number - 1,))
             if number < count:
                 st.button(
-                    "Next",
-                    type="primary" if explained else "tertiary",
-                    on_click=go_to,
-                    args=(session, number + 1),
+                    tr("Next"), type="primary" if explained else "tertiary", on_click=move, args=(number + 1,)
                 )
-            st.button(
-                "Leave the tour" if number < count else "Finish",
-                type="tertiary",
-                on_click=go_to,
-                args=(session, None),
-            )
+            ending = tr("Leave the tour") if number < count else tr("Finish")
+            st.button(ending, type="tertiary", on_click=leave, args=(session,))
+
+
+def _words(step: Step, guess: str | None, explained: bool) -> str:
+    if explained and guess == step.answer:
+        return joined([tr("Right."), step.explain])
+    if explained:
+        return joined([tr("The answer is “{answer}”.", answer=step.answer), step.explain])
+    if guess is None:
+        return step.predict
+    return joined([tr("You said “{guess}”.", guess=guess), step.attempt])

@@ -1,56 +1,39 @@
-"""The chosen model, as the views of the Model page show and fit it."""
-
-from dataclasses import dataclass
-from typing import Any
+"""The chosen model, as the views of the Model page show it."""
 
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.models.fit import fit
-from svmdash.tuning.grid import VALIDATION, Grid
-from svmdash.ui.controls import tuning
+from svmdash.tuning.grid import VALIDATION
+from svmdash.ui.controls.tuning import data_notes
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.session import Session
+from svmdash.ui.state.tuning import UNPICKED, Tuning
+from svmdash.wording import tr
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
-    train: Dataset
-    test: Dataset
-    grid: Grid
-    settings: dict[str, Any]
-
-    @property
-    def key(self) -> tuple[Any, ...]:
-        return tuple(sorted(self.settings.items()))
-
-
-def chosen_model(session: Session, scene: Scene) -> Choice:
-    """And its settings, in the panel."""
-    train, test = tuning.parts(session, scene)
-    grid = tuning.grid_of(session, train)[0]
-    settings, axis = tuning.chosen_settings(session, grid), grid.spec.kernel.axis
-    is_own = any(getattr(session.settings, name) is not None for name in settings.keys() - grid.spec.keywords)
-    scene.readouts = {"Kernel": grid.spec.kernel.title, "C": f"{settings['C']:g}"}
-    scene.readouts |= {axis.symbol: f"{settings[axis.keyword]:g}"} if axis else {}
-    scene.readouts |= {"Chosen by": "you" if is_own else "the sweep"}
-    if is_own:
-        scene.button("Use the sweep's best", lambda: session.update(C=None, sigma=None, degree=None, k=None))
-        cell, scores = tuning.selected_cell(session, grid), grid.means[VALIDATION]
-        if not grid.tied[cell]:
+def show_chosen_model(tuning: Tuning, scene: Scene) -> None:
+    if tuning.picked:
+        scene.button(tr("Use the sweep's best"), lambda: tuning.workspace.update(**UNPICKED))
+    data_notes(tuning, scene)
+    chosen, kernel = tuning.chosen, tuning.kernel
+    scene.readouts = {tr("Kernel"): kernel.title, "C": f"{chosen.C:g}"}
+    if kernel.axis:
+        scene.readouts[kernel.axis.symbol] = f"{chosen.value:g}"
+    scene.readouts[tr("Chosen by")] = tr("you") if chosen.is_picked else tr("the sweep")
+    if chosen.is_picked:
+        grid = tuning.grid
+        best = grid.means[VALIDATION][grid.best_cell]
+        if chosen.score < best - grid.standard_error(grid.best_cell):
             scene.notes.append(
-                "These settings come from your choice on another page. The nearest cell validates at "
-                f"{scores[cell]:.3f}, and the sweep's best at {scores[grid.best_cell]:.3f}."
+                tr(
+                    "These settings come from your choice on another page. Their validation score is "
+                    "{score:.3f}, and that of the sweep's best is {best:.3f}.",
+                    score=chosen.score,
+                    best=best,
+                )
             )
-    return Choice(train, test, grid, settings)
 
 
-def fitted(session: Session, scene: Scene, data: Dataset, choice: Choice) -> Pipeline:
-    activity = f"Fitting on {len(data):,} rows"
-    model = session.need(
-        ("model", data.digest, choice.key),
-        activity,
-        lambda progress: fit(data, progress=progress, **choice.settings),
-    )
+def fitted(tuning: Tuning, scene: Scene, rows: Dataset) -> Pipeline:
+    model = tuning.model(rows)
     scene.notes += model.notes_
     return model

@@ -1,29 +1,21 @@
-"""A test file, or rows to predict."""
-
-import uuid
-from dataclasses import dataclass, field
+"""The uploader of a test file, or of rows to predict."""
 
 from svmdash.errors import InputError
-from svmdash.io.table import Table
+from svmdash.ui.controls.widgets import uploader
+from svmdash.ui.state.files import registry
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.uploads import read_upload, uploader
+from svmdash.ui.state.uploads import SecondFile, read_held
 
 
-@dataclass(frozen=True, eq=False)
-class SecondFile:
-    table: Table
-    mapping: dict[str, object] = field(default_factory=dict)
-    """From each of its labels that is no class to the class that it means."""
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+def receive_second_file(session: Session, slot: str, name: str, content: bytes) -> None:
+    try:
+        file = registry.admit(name, content)
+        session.workspace.second_files[slot] = SecondFile(file, read_held(file))
+    except InputError as error:
+        session.notices.append(str(error))
+    else:
+        session.workspace.update(data=session.workspace.source)
 
 
 def second_file_uploader(session: Session, slot: str, label: str) -> None:
-    """What it receives goes to `session.files[slot]`."""
-
-    def receive(name: str, content: bytes) -> None:
-        try:
-            session.files[slot] = SecondFile(read_upload(name, content))
-        except InputError as error:
-            session.notices.append(str(error))
-
-    uploader(label, slot, receive)
+    uploader(label, slot, lambda name, content: receive_second_file(session, slot, name, content))

@@ -1,25 +1,36 @@
 """Streamlit widgets that show a value kept elsewhere, and text that stays text."""
 
 import html
+import mimetypes
+from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from svmdash.io.parse.names import unique_names
+from svmdash.ui import compat
 
 _MAX_SHOWN_COLUMNS = 60
+
+
+def start_page() -> None:
+    """Make each bound widget take its value afresh, as the browser forgets them when the page changes."""
+    st.session_state.shown_values = {}
 
 
 def bound(
     widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any
 ) -> None:
+    """Draw a widget that shows `value`, and hands any change to `on`."""
     key = options.pop("key", f"bound-{label}")
     shown = st.session_state.setdefault("shown_values", {})
-    # Setting it on every run would snatch the widget from a hand that is still moving it.
+    # The stage reruns many times a second. Setting it each time would undo what is being typed.
     if key not in st.session_state or key not in shown or shown[key] != value:
-        st.session_state[key] = shown[key] = value
+        st.session_state[key] = value
+        shown[key] = value
 
     def changed() -> None:
         shown.pop(key, None)
@@ -31,38 +42,47 @@ def bound(
 def menu(
     label: str, names: Mapping[Any, object], value: Any, on: Callable[[Any], object], **options: Any
 ) -> None:
-    """Options are shown literally, so they may be users' text."""
-    texts = [str(name) for name in names.values()]
+    """Draw a select box. Its options are shown literally, so they may be users' text."""
+    # The browser reports a choice by its text, so no two may be alike, and other texts need another widget.
+    texts = dict(zip(names, unique_names([str(name) for name in names.values()]), strict=True))
+    key = f"menu-{options.pop('key', label)}-{hash(tuple(texts.items()))}"
 
     def chosen(option: Any) -> None:
         if option in names and option != value:
             on(option)
 
-    # The browser reports a choice by its text, so other texts need another widget.
-    options |= {"key": f"menu-{label}-{hash(tuple(texts))}", "options": list(names)}
-    bound(
-        st.selectbox,
-        label,
-        value if value in names else None,
-        chosen,
-        format_func=lambda each: str(names[each]),
-        **options,
-    )
+    shown = value if value in names else None
+    bound(st.selectbox, label, shown, chosen, key=key, options=list(names), format_func=texts.get, **options)
 
 
-def say(text: str, tone: str = "note") -> None:
-    """Streamlit's own alerts would read users' text as Markdown. Tones: note, notice, problem."""
+def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **options: Any) -> None:
+    """Draw an uploader that hands each file over once and empties itself, so that no second copy is kept."""
+    counts = st.session_state.setdefault("files_handed_over", Counter())
+    widget = f"{key}-{counts[key]}"
+
+    def hand_over() -> None:
+        # Any further use of st.session_state could end this run for a newer one, half way through.
+        file = st.session_state[widget]
+        if isinstance(file, UploadedFile):
+            receive(file.name, file.getvalue())
+            compat.forget_uploaded_file(file.file_id)
+            counts[key] += 1
+
+    st.file_uploader(label, key=widget, on_change=hand_over, **options)
+
+
+def say(text: str, tone: Literal["note", "lead", "notice", "problem"] = "note") -> None:
+    """Show a paragraph. Streamlit's own alerts would read users' text as Markdown."""
     role = ' role="alert"' if tone == "problem" else ""
     st.html(f'<p class="svm-{tone}"{role}>{html.escape(text)}</p>')
 
 
 def download(label: str, name: str, content: Callable[[], bytes] | bytes, **options: Any) -> None:
-    mime = "application/zip" if name.endswith(".zip") else "text/csv"
+    mime = "text/csv" if name.endswith(".csv") else mimetypes.guess_type(name)[0]
     st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", **options)
 
 
 def show_table(frame: pd.DataFrame, rows: int = 100) -> None:
     shown = frame.iloc[:rows, :_MAX_SHOWN_COLUMNS]
-    st.dataframe(
-        shown.set_axis(unique_names(map(str, shown.columns)), axis=1), hide_index=True, placeholder=""
-    )
+    shown = shown.set_axis(unique_names(map(str, shown.columns)), axis=1)
+    st.dataframe(shown, hide_index=True, placeholder="")

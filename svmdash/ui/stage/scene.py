@@ -1,77 +1,73 @@
-"""What a view puts on the stage: controls, charts, read-outs and a caption, as data for the browser."""
+"""What a view puts on the stage: controls, charts, read-outs and a caption."""
 
-import base64
-import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
-import numpy as np
-
+from svmdash.errors import InputError
 from svmdash.figures.theme import Figure
 from svmdash.studies.plane.projection import Plane
+from svmdash.ui.stage.encoding import encoded
+from svmdash.ui.stage.parts import (
+    Button,
+    Chart,
+    ChartSize,
+    Control,
+    Gesture,
+    Options,
+    Slider,
+    Status,
+    Switch,
+    TextBox,
+)
+from svmdash.ui.state.jobs import Pending
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import read_setting, write_setting
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
-C_RANGE, SIGMA_RANGE = (0.01, 1000.0), (0.03, 30.0)
+C_RANGE = (0.01, 1000.0)
+SIGMA_RANGE = (0.03, 30.0)
 
-
-@dataclass(frozen=True)
-class Gesture:
-    kind: Literal["tap", "drag", "delete", "step"]
-    x: float = 0
-    y: float = 0
-    """In the axes' units; for a step, in cells."""
-    mark: int | None = None
-    first: bool = True
-    """False for the later moves of one drag."""
-
-
-def bold(text: object) -> str:
-    """For captions, which are never read as markup and so may hold users' text."""
-    return f"\x02{text}\x02"
-
-
-def number(value: float) -> str:
-    text = (
-        "∞"
-        if np.isinf(value)
-        else f"{value:,.0f}"
-        if 1000 <= abs(value) < 1e9
-        else f"{value:#.3g}".rstrip(".")
-    )
-    return ("0" if abs(value) < 1e-12 else text).replace("-", "−")
-
-
-def weighted_sum(intercept: float, weights: Sequence[float] | np.ndarray, names: Sequence[str]) -> str:
-    terms = [
-        f" {'−' if weight < 0 else '+'} {abs(weight):.2f}\u202f{name}"
-        for weight, name in zip(weights, names, strict=True)
-    ]
-    return f"{intercept:.2f}".replace("-", "−") + "".join(terms)
+Handler = Callable[[str], None]
+"""It is given the control's new value as text. Without one, a control sets the setting of its own name."""
 
 
 class Scene:
-    """Filled in from the top, so that the controls are there even when a result is not."""
+    """A view fills this in from the top, so that the controls are there even when a result is not."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.controls: list[dict[str, Any]] = []
-        self.charts: list[dict[str, Any]] = []
+        self.workspace = session.workspace
+        self.controls: list[Control] = []
+        self.charts: list[Chart] = []
         self.readouts: dict[str, str] = {}
         self.caption = ""
         self.formulas: list[str] = []
         self.notes: list[str] = []
+        self.status: Status | None = None
+        self.problem = ""
         self.handlers: dict[str, Callable[[Any], None]] = {}
         self.above: list[Callable[[], object]] = []
         self.below: list[Callable[[], object]] = []
-        """Streamlit elements to draw over and under the stage."""
+        """These draw Streamlit elements over and under the stage."""
+        self._group = ""
 
-    def _control(
-        self, kind: str, name: str, label: str, on: Callable[[Any], None] | None, **details: Any
-    ) -> None:
-        self.controls.append({"kind": kind, "name": name, "label": label, **details})
-        self.handlers[name] = on or (lambda text: self.session.update(**{name: read_setting(name, text)}))
+    def _add(self, control: Control, on: Handler | None) -> None:
+        def set_setting(text: str) -> None:
+            self.workspace.update(**{control.name: read_setting(control.name, text, control.label)})
+
+        self.controls.append(control)
+        self.handlers[control.name] = on or set_setting
+
+    @contextmanager
+    def folded(self, title: str) -> Iterator[None]:
+        """Put the controls that are added meanwhile in a group that opens on a click."""
+        self._group = title
+        try:
+            yield
+        finally:
+            self._group = ""
 
     def slider(
         self,
@@ -81,20 +77,35 @@ class Scene:
         value: float,
         step: float | None = None,
         hint: str = "",
-        on: Callable[[str], None] | None = None,
-        **options: bool,
+        *,
+        on: Handler | None = None,
+        stops: Sequence[float] = (),
+        whole: bool = False,
+        compact: bool = False,
     ) -> float:
-        """On a log scale unless it has a `step`. Options: `whole` numbers; a `compact` single line."""
-        self._control("slider", name, label, on, span=span, value=value, step=step, hint=hint, **options)
+        slider = Slider(
+            name=name,
+            label=label,
+            group=self._group,
+            span=span,
+            value=value,
+            step=step,
+            stops=tuple(stops),
+            hint=hint,
+            whole=whole,
+            compact=compact,
+        )
+        self._add(slider, on)
         return value
 
     def C(self, default: float = 1.0) -> float:
-        return self.slider("C", "C", C_RANGE, self.session.settings.C or default, hint="price of a mistake")
+        return self.slider(
+            "C", "C", C_RANGE, self.workspace.settings.C or default, hint=tr("cost of a mistake")
+        )
 
     def sigma(self, default: float = 0.5) -> float:
-        return self.slider(
-            "sigma", "σ", SIGMA_RANGE, self.session.settings.sigma or default, hint="width of a bump"
-        )
+        value = self.workspace.settings.sigma or default
+        return self.slider("sigma", "σ", SIGMA_RANGE, value, hint=tr("kernel width"))
 
     def choice(
         self,
@@ -102,36 +113,52 @@ class Scene:
         label: str,
         options: Mapping[str, str],
         value: str,
-        on: Callable[[str], None] | None = None,
+        on: Handler | None = None,
         menu: bool = False,
     ) -> str:
-        self._control(
-            "menu" if menu else "choice", name, label, on, options=list(options.items()), value=value
+        choice = Options(
+            kind="menu" if menu else "choice",
+            name=name,
+            label=label,
+            group=self._group,
+            options=tuple(options.items()),
+            value=value,
         )
+        self._add(choice, on)
         return value
 
     def chips(self, name: str, label: str, options: Mapping[str, str]) -> None:
-        value = write_setting(name, getattr(self.session.settings, name))
-        self._control("chips", name, label, None, options=list(options.items()), value=value)
+        value = write_setting(name, getattr(self.workspace.settings, name))
+        texts = tuple(options.items())
+        self._add(
+            Options(kind="chips", name=name, label=label, group=self._group, options=texts, value=value), None
+        )
 
-    def switch(
-        self, name: str, label: str, value: bool | None = None, on: Callable[[str], None] | None = None
-    ) -> bool:
-        value = getattr(self.session.settings, name) if value is None else value
-        self._control("switch", name, label, on, value=value)
+    def switch(self, name: str, label: str, value: bool | None = None, on: Handler | None = None) -> bool:
+        if value is None:
+            value = getattr(self.workspace.settings, name)
+        self._add(Switch(name=name, label=label, group=self._group, value=value), on)
         return value
 
     def text(self, name: str, label: str, value: str) -> str:
-        self._control("text", name, label, None, value=value)
+        self._add(TextBox(kind="text", name=name, label=label, group=self._group, value=value), None)
         return value
+
+    def entry(
+        self, name: str, label: str, value: str, placeholder: str = "", on: Handler | None = None
+    ) -> None:
+        box = TextBox(
+            kind="entry", name=name, label=label, group=self._group, value=value, placeholder=placeholder
+        )
+        self._add(box, on)
 
     def button(
         self, label: str, action: Callable[[], object], enabled: bool = True, primary: bool = False
     ) -> None:
-        def press(_: object) -> None:
+        def press(_: str) -> None:
             action()
 
-        self._control("button", label, label, press, enabled=enabled, primary=primary)
+        self._add(Button(name=label, label=label, group=self._group, enabled=enabled, primary=primary), press)
 
     def chart(
         self,
@@ -140,44 +167,54 @@ class Scene:
         about: str,
         title: str = "",
         span: int = 12,
-        size: Literal["main", "more", "short", "strip", "tile"] = "main",
+        size: ChartSize = "main",
+        *,
         on: Callable[[Gesture], None] | None = None,
-        **options: Any,
+        marks: str = "",
+        drag: bool = False,
+        linked: bool = False,
+        frame: list[list[float]] | None = None,
+        footer: str = "",
     ) -> None:
-        """`span` is in twelfths. `about` describes the chart, or stands in for one that is None.
-
-        Options: `marks` from `marks_at`; `drag` to let them be dragged; `linked` to light a mark in every
-        chart at once; `frame`, a rectangle that the arrow keys move; `footer`, a line of text.
-        """
-        text = encoded(figure) if isinstance(figure, dict) else figure
-        details = {"figure": text, "about": about, "title": title, "span": span, "size": size}
-        self.charts.append({"name": name, **details, "gestures": on is not None, **options})
+        """Add a chart, whose figure may be `encoded` already. `parts.Chart` describes the arguments."""
+        chart = Chart(
+            name=name,
+            figure=encoded(figure) if isinstance(figure, dict) else figure,
+            about=about,
+            title=title,
+            span=span,
+            size=size,
+            gestures=on is not None,
+            marks=marks,
+            drag=drag,
+            linked=linked,
+            frame=frame,
+            footer=footer,
+        )
+        self.charts.append(chart)
         if on is not None:
             self.handlers[name] = lambda gesture: on(Gesture(**gesture))
 
     def plane_note(self, plane: Plane) -> None:
-        self.notes += [plane.note] * bool(plane.note)
+        if plane.note:
+            self.notes.append(plane.note)
 
 
-def encoded(figure: Figure) -> str:
-    """The browser redraws a chart only when this text changes."""
-    return json.dumps(figure, default=_plain, separators=(",", ":"))
+Draw = Callable[[Workspace, Scene], None]
 
 
-def marks_at(places: np.ndarray, ids: Sequence[int] | np.ndarray | None = None) -> str:
-    """Places that can be pointed at, in the axes' units."""
-    ids = np.arange(len(places)) if ids is None else np.asarray(ids)
-    return _packed(np.column_stack([places, ids]), "f8")
-
-
-def _packed(array: np.ndarray, dtype: str) -> str:
-    return base64.b64encode(np.ascontiguousarray(array, dtype).tobytes()).decode()
-
-
-def _plain(value: Any) -> Any:
-    if not isinstance(value, np.ndarray):
-        return value.tolist()
-    if not value.size:
-        return [None]  # Plotly hides a trace with no points, and a partial redraw cannot undo that.
-    dtype = "f4" if value.dtype == np.float32 and value.ndim > 1 else "f8"
-    return {"dtype": dtype, "bdata": _packed(value, dtype), "shape": ",".join(map(str, value.shape))}
+def draw_scene(session: Session, draw: Draw) -> Scene:
+    """Run a view as far as it gets: to its end, to a result that is not ready, or to a problem."""
+    scene = Scene(session)
+    try:
+        draw(session.workspace, scene)
+    except Pending as pending:
+        share = pending.progress.share_done if pending.progress else None
+        scene.status = Status(pending.activity, share, pending.stopped)
+        scene.handlers["stop"] = lambda _: session.jobs.stop()
+        scene.handlers["resume"] = lambda _: session.jobs.resume()
+    except InputError as error:
+        scene.problem = str(error)
+    session.jobs.drop_unasked()
+    session.handlers = scene.handlers
+    return scene

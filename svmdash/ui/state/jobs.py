@@ -1,7 +1,7 @@
 """Work behind the page. Visitors who want the same result share a job; the last one out stops it."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -9,24 +9,30 @@ from svmdash.runtime.progress import Progress, Stopped
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 
-_PATIENCE = 0.15
-"""Seconds. A result that comes this soon is drawn at once, with no flash of a progress bar."""
+_PATIENCE_SECONDS = 0.15
+"""A result that comes this soon is drawn at once, with no flash of a progress bar."""
 
 
 class Pending(Exception):
     """A result is not there yet."""
 
     def __init__(self, activity: str, progress: Progress | None = None, stopped: bool = False) -> None:
-        self.activity, self.progress, self.stopped = activity, progress, stopped
+        self.activity = activity
+        self.progress = progress
+        self.stopped = stopped
 
 
 class Job:
-    def __init__(self, key: Key, work: Callable[[Progress], Any] | None) -> None:
-        self.key, self.progress = key, Progress()
+    def __init__(self, key: Key, work: Callable[[Progress], Any]) -> None:
+        self.key = key
+        self.progress = Progress()
         self.outcome: Future[Any] = Future()
         self.wanted_by = 0
-        if work is not None:
+        known = cache.recall(key)
+        if known is cache.MISSING:
             threading.Thread(target=self._run, args=(work,), name="svmdash-job", daemon=True).start()
+        else:
+            self.outcome.set_result(known)
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
@@ -47,10 +53,7 @@ _wanted: dict[Key, Job] = {}
 def _join(key: Key, work: Callable[[Progress], Any]) -> Job:
     with _lock:
         if key not in _wanted:
-            known = cache.recall(key)
-            _wanted[key] = Job(key, work if known is cache.MISSING else None)
-            if known is not cache.MISSING:
-                _wanted[key].outcome.set_result(known)
+            _wanted[key] = Job(key, work)
         _wanted[key].wanted_by += 1
         return _wanted[key]
 
@@ -64,31 +67,33 @@ def _leave(job: Job) -> None:
 
 
 class Jobs:
-    """One visitor's jobs: those that the latest drawing of the page asked for."""
+    """One visitor's jobs are those that the latest drawing of the page asked for."""
 
     def __init__(self) -> None:
-        self._jobs: dict[Hashable, Job] = {}
-        self._asked: set[Hashable] = set()
-        self._stopped: set[Hashable] = set()
+        self._jobs: dict[Key, Job] = {}
+        self._asked: set[Key] = set()
+        self._stopped: set[Key] = set()
 
     def result(self, key: Key, activity: str, work: Callable[[Progress], Any]) -> Any:
         self._asked.add(key)
         if key in self._stopped:
             raise Pending(activity, stopped=True)
-        job = self._jobs.get(key) or self._jobs.setdefault(key, _join(key, work))
-        if not wait([job.outcome], _PATIENCE).done:
+        job = self._jobs.get(key)
+        if job is None:
+            job = self._jobs[key] = _join(key, work)
+        if not wait([job.outcome], _PATIENCE_SECONDS).done:
             raise Pending(job.progress.activity or activity, job.progress)
         return job.outcome.result()
 
     def drop_unasked(self) -> None:
-        """Call after each drawing."""
-        self._drop([key for key in list(self._jobs) if key not in self._asked])
+        """Leave the jobs that the drawing that has just ended did not ask for."""
+        self._drop(set(self._jobs) - self._asked)
         self._stopped &= self._asked
         self._asked = set()
 
     def stop(self) -> None:
         self._stopped = {key for key, job in self._jobs.items() if not job.outcome.done()}
-        self._drop(list(self._stopped))
+        self._drop(self._stopped)
 
     def resume(self) -> None:
         self._stopped = set()
@@ -96,7 +101,7 @@ class Jobs:
     def drop_all(self) -> None:
         self._drop(list(self._jobs))
 
-    def _drop(self, keys: list[Hashable]) -> None:
+    def _drop(self, keys: Iterable[Key]) -> None:
         for key in keys:
             if job := self._jobs.pop(key, None):
                 _leave(job)

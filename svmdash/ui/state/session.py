@@ -1,246 +1,173 @@
-"""One visitor: their settings, their data, and the work that they are waiting for."""
+"""One browser tab's lifetime: its tables, the one in use, and the work that it is waiting for."""
 
-import asyncio
-import gc
-import threading
+import secrets
 import time
-import uuid
-from collections import Counter
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import Any, TypeVar
-from weakref import WeakSet
+from typing import Any
 
-import numpy as np
-import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from cachetools import LRUCache
 
-from svmdash.data.dataset import Dataset
 from svmdash.data.shapes import SHAPES
 from svmdash.errors import InputError
-from svmdash.io.samples import sample
-from svmdash.runtime import memory
-from svmdash.runtime.progress import Progress
-from svmdash.studies.plane.projection import REST, Edit, Plane, plane_of
-from svmdash.ui.app.startup import release_free_memory, solver_ready
-from svmdash.ui.state import cache, uploads
-from svmdash.ui.state.cache import Key
-from svmdash.ui.state.jobs import Jobs, Pending
-from svmdash.ui.state.settings import ABOUT_ROWS, UPLOAD, Settings
+from svmdash.io.samples import SAMPLES
+from svmdash.ui import compat
+from svmdash.ui.state import uploads
+from svmdash.ui.state.files import HeldFile, registry
+from svmdash.ui.state.jobs import Jobs
+from svmdash.ui.state.settings import UPLOAD, Scope, Settings, values_of
 from svmdash.ui.state.uploads import Upload
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import quoted, tr
 
-Result = TypeVar("Result")
-
-_GRACE_SECONDS = 120
-"""As long as Streamlit lets a dropped connection come back to its session."""
-_TUNED = (
-    "C",
-    "sigma",
-    "degree",
-    "k",
-    "kernel",
-    "metric",
-    "scaling",
-    "weights",
-    "C_range",
-    "sigma_range",
-    "shuffled",
-)
-_MAX_KEPT_FOR_THE_ABSENT = 200 * memory.MB
-_sessions: WeakSet["Session"] = WeakSet()
+MAX_UPLOADS = 5
+_MAX_ADDRESSES = 200
+_FIRST_SAMPLE = "moons"
 
 
 class Session:
-    def __init__(self) -> None:
-        self.id = uuid.uuid4().hex
-        self.settings = Settings()
-        self.default_sample = "moons"
+    def __init__(self, connection: str = "") -> None:
+        self.token = secrets.token_urlsafe()
+        """The tab keeps this, and shows it after a reload. It never goes in an address."""
+        self.connection = connection
+        self.last_seen = time.monotonic()
         self.jobs = Jobs()
+        self.workspace = Workspace(_FIRST_SAMPLE, self.jobs)
+        self.workspaces = {self.workspace.id: self.workspace}
+        """Every table that was opened, the most recently used last."""
+        self.draft: Upload | None = None
+        """An upload, or a correction of one, that cannot be used until its problem is put right."""
         self.notices: list[str] = []
-        self.history: list[tuple[Edit, ...]] = []
-        """The hand-edited points before each edit, for undo."""
-        self.scratch: dict[Hashable, Any] = {}
-        """What views remember about the current data and keep out of links."""
-        self.files: dict[str, Any] = {}
-        """A test file, and rows to predict."""
-        self.looks: Counter[str] = Counter()
-        """At each test part."""
+        self.has_new_upload = False
+        self.from_link: dict[str, Any] = {}
+        """The settings that the visitor's link gave for whatever table they open."""
+        self.addresses: LRUCache[Hashable, tuple[str, Settings]] = LRUCache(_MAX_ADDRESSES)
+        """The table and the settings behind each address that this tab has shown."""
+        self.looks: dict[Hashable, frozenset[Hashable]] = {}
+        """For each set of test rows, the models that were scored on it."""
+        self.tour_guesses: dict[int, str] = {}
+        self.tour_steps: dict[int, Settings] = {}
+        """Each step of the tour as the learner left it."""
+        self.destination: str | None = None
+        """A page to switch to, which a callback cannot do itself."""
         self.handlers: dict[str, Callable[[Any], None]] = {}
-        """For the controls and charts that are on the stage."""
+        self.handled_batch: str | None = None
         self.moving = False
         """Whether a drag is under way."""
-        self.frame_is_stale = False
-        """Whether the stage has changed something that the sidebar or the messages show."""
-        self.upload: Upload | None = None
-        """The latest that could be read."""
-        self.draft: Upload | None = None
-        """The latest, which may have a problem to put right."""
-        self.has_new_upload = False
-        self.close_session: Callable[[], object] = lambda: None
-        """Widgets' callbacks hold on to an upload for as long as their session lives."""
-        self._farewell: threading.Timer | None = None
-        self._left_at = 0.0
-        _sessions.add(self)
+        registry.add(self.token, self)
         if uploads.at_start:
             self.adopt(uploads.at_start)
 
-    def update(self, **changes: Any) -> None:
-        self.settings = replace(self.settings, **changes)
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
 
-    def change_rows(self, **changes: Any) -> None:
-        """An update after which hand-placed things would stand on other rows."""
-        self.update(**ABOUT_ROWS | changes)
-        self.history, self.scratch = [], {}
+    @property
+    def uploaded(self) -> list[Workspace]:
+        return [each for each in list(self.workspaces.values()) if each.upload]
+
+    @property
+    def files(self) -> set[HeldFile]:
+        held = {file for each in list(self.workspaces.values()) for file in each.files}
+        draft = self.draft
+        return held | {draft.file} if draft else held
+
+    @property
+    def is_connected(self) -> bool:
+        return compat.is_connected(self.connection)
 
     def choose(self, name: str) -> None:
-        """C and σ carry over between the 2-D samples, which share a scale."""
-        alike = name in SHAPES and self.source in SHAPES
-        fresh = {} if alike else {each: getattr(Settings, each) for each in _TUNED}
-        self.change_rows(data=name, rows=None, noise=None, **fresh)
-        self.files = {}
+        """Open a sample or an earlier upload, as the visitor left it."""
+        before = self.workspace
+        is_new = name not in self.workspaces
+        workspace = self.switch_to(name)
+        carried = values_of(before.settings, Scope.VISIT)
+        if workspace.source in SHAPES and before.source in SHAPES:
+            # The 2-D samples share a scale, so the same model can be compared across them.
+            carried |= values_of(before.settings, Scope.SEARCH, Scope.MODEL)
+        elif is_new:
+            carried |= self._still_from_link(before.settings)
+        workspace.update(**carried | {"data": workspace.source})
+
+    def suggest(self, name: str) -> None:
+        """Show the sample that suits a view, unless the visitor has chosen their data."""
+        if self.settings.data is None and self.workspace.id != name:
+            carried = values_of(self.settings, Scope.VISIT, Scope.SAMPLE, Scope.SEARCH, Scope.MODEL)
+            workspace = self.switch_to(name)
+            if workspace.settings.points:
+                carried = values_of(self.settings, Scope.VISIT)
+            workspace.update(**carried, data=None)
+
+    def switch_to(self, name: str) -> Workspace:
+        if name in SAMPLES and name not in self.workspaces:
+            self.workspaces[name] = Workspace(name, self.jobs)
+        self.workspace = self.workspaces[name] = self.workspaces.pop(name)
+        return self.workspace
 
     def receive(self, name: str, content: bytes) -> None:
-        others = [session for session in list(_sessions) if session is not self]
-        # Those who have dropped off keep their uploads only while there is room to spare.
-        spare = min(memory.budget() // 20, _MAX_KEPT_FOR_THE_ABSENT) - uploads.KEPT_AFTER_READING * len(
-            content
-        )
-        for session in sorted((each for each in others if each._farewell), key=lambda each: -each._left_at):
-            if (spare := spare - session.held_bytes) < 0:
-                session._discard()
+        self.draft = None
         try:
-            uploads.check_room(len(content), sum(session.held_bytes for session in others))
+            self.adopt(Upload(registry.admit(name, content)).reread())
         except InputError as error:
             self.notices.append(str(error))
-        else:
-            self.adopt(Upload(name, content).rebuilt())
 
-    def adopt(self, draft: Upload) -> None:
-        """Bad input loses nothing: until the draft can be read, the data in use stays."""
-        self.draft, self.frame_is_stale = draft, True
-        if draft.data is None:
+    def adopt(self, upload: Upload) -> None:
+        """Use a new upload or a correction. Bad input loses nothing: until it can be read, it is a draft."""
+        if upload.data is None:
+            self.draft = upload
             return
-        is_new = (
-            self.upload is None
-            or self.upload.content is not draft.content
-            or self.upload.label != draft.label
-        )
-        self.upload, self.has_new_upload = draft, is_new
-        cache.forget(self.id)
-        if is_new or self.source != UPLOAD:
-            self.choose(UPLOAD)
-        else:
-            self.change_rows()
+        self.draft = None
+        if upload.file.id in self.workspaces:
+            self.workspaces[upload.file.id].correct(upload)
+            self.choose(upload.file.id)
+            return
+        before = self.settings
+        self.workspaces[upload.file.id] = Workspace(upload, self.jobs)
+        carried = values_of(before, Scope.VISIT) | self._still_from_link(before)
+        self.switch_to(upload.file.id).settings = Settings(**carried, data=UPLOAD)
+        self.has_new_upload = True
+        for oldest in self.uploaded[:-MAX_UPLOADS]:
+            self.remove(oldest)
+            self.notices.append(
+                tr(
+                    "The Data menu keeps {count} tables, so {name} was removed from it.",
+                    count=MAX_UPLOADS,
+                    name=quoted(oldest.original.name),
+                )
+            )
 
-    @property
-    def held_bytes(self) -> int:
-        contents = {id(each.content): len(each.content) for each in (self.upload, self.draft) if each}
-        return uploads.KEPT_AFTER_READING * sum(contents.values())
+    def remove(self, workspace: Workspace) -> None:
+        """Let go of an upload. If it is in use, the table before it comes back."""
+        del self.workspaces[workspace.id]
+        if self.draft and self.draft.file.id == workspace.id:
+            self.draft = None
+        if workspace is self.workspace:
+            self.choose(next(reversed(self.workspaces), _FIRST_SAMPLE))
 
-    def arrive(self) -> None:
-        if self._farewell:
-            self._farewell.cancel()
-            self._farewell = None
+    def _still_from_link(self, settings: Settings) -> dict[str, Any]:
+        return {name: value for name, value in self.from_link.items() if getattr(settings, name) == value}
+
+    def copy(self, connection: str) -> "Session":
+        """Return a session for a duplicated tab, which goes its own way from here."""
+        twin = Session(connection)
+        twin.workspaces = {name: each.copy(twin.jobs) for name, each in list(self.workspaces.items())}
+        twin.workspace = twin.workspaces[self.workspace.id]
+        twin.draft = self.draft
+        twin.has_new_upload = False
+        twin.from_link = self.from_link
+        twin.addresses.update(self.addresses)
+        twin.looks = dict(self.looks)
+        twin.tour_guesses = dict(self.tour_guesses)
+        return twin
 
     def leave(self) -> None:
+        """Stop the tab's work. Its tables and results stay for a while, in case it comes back."""
         self.jobs.drop_all()
-        cache.forget(self.id)
-        self._left_at = time.monotonic()
-        release_free_memory()
-        if self.draft or self.files:
-            self._farewell = threading.Timer(_GRACE_SECONDS, self._discard)
-            self._farewell.daemon = True
-            self._farewell.start()
+        self.last_seen = time.monotonic()
 
-    def _discard(self) -> None:
-        self.arrive()
-        self.upload = self.draft = None
-        self.scratch, self.files, self.handlers = {}, {}, {}
-        _sessions.discard(self)
-        self.close_session()
-        gc.collect()
-
-    def _key(self, what: Hashable, private: bool) -> Key:
-        return Key(self.id if private or self.source == UPLOAD or self.settings.points else None, what)
-
-    def cached(self, what: Hashable, work: Callable[[], Result], private: bool = False) -> Result:
-        """For work that is too quick to need a progress bar."""
-        if (result := cache.recall(self._key(what, private))) is cache.MISSING:
-            cache.keep(self._key(what, private), result := work())
-        return result
-
-    def need(
-        self, what: Hashable, activity: str, work: Callable[[Progress], Result], private: bool = False
-    ) -> Result:
-        """The result, or else `Pending` while a job works on it."""
-        self.need_solver()
-        return self.jobs.result(self._key(what, private), activity, work)
-
-    def need_solver(self) -> None:
-        if not solver_ready.wait(0.15):
-            raise Pending("Compiling the solver, which takes some seconds at the first launch")
-
-    @property
-    def source(self) -> str:
-        name = self.settings.data
-        return self.default_sample if name is None or (name == UPLOAD and self.upload is None) else name
-
-    @property
-    def original(self) -> Dataset:
-        """Without hand edits."""
-        if self.source == UPLOAD and self.upload and self.upload.data is not None:
-            return self.upload.data
-        shape = (self.settings.rows, self.settings.noise, self.settings.seed) if self.source in SHAPES else ()
-        return self.cached(("sample", self.source, shape), lambda: sample(self.source, *shape))
-
-    @property
-    def plane(self) -> Plane:
-        data, x, y = self.original, self.settings.x, self.settings.y
-        return self.cached(("plane", data.digest, x, y), lambda: plane_of(data, x, y)).edited(
-            self.settings.points
-        )
-
-    @property
-    def data(self) -> Dataset:
-        if not self.settings.points:
-            return self.original
-        plane = self.plane
-        return self.cached(("edited", plane.digest), lambda: plane.dataset(f"{self.original.name}, edited"))
-
-    @property
-    def two_classes(self) -> tuple[int, int]:
-        """The class that stands for y = 0, or REST, and the one for y = 1."""
-        sizes, chosen = self.original.class_sizes, self.settings.classes
-        if chosen and chosen[0] != chosen[1] and chosen[1] != REST and max(chosen) < len(sizes):
-            return chosen
-        negative, positive = np.sort(np.argsort(-sizes, kind="stable")[:2]).tolist()
-        return negative, positive
-
-    @property
-    def pair(self) -> Plane:
-        return self.plane.pair(*self.two_classes)
-
-
-def _disconnect(connection: tuple[Session, str]) -> None:
-    session, session_id = connection
-    with suppress(RuntimeError):  # There is no loop when the cache is cleared from a script.
-        close = runtime.get_instance().close_session
-        session.close_session = partial(asyncio.get_running_loop().call_soon_threadsafe, close, session_id)
-    session.leave()
-
-
-@st.cache_resource(scope="session", on_release=_disconnect, show_spinner=False)
-def _connection() -> tuple[Session, str]:
-    """Streamlit releases this when the tab closes, long before it drops the session's state."""
-    if "session" not in st.session_state:
-        st.session_state.session = Session()
-    st.session_state.session.arrive()
-    context = get_script_run_ctx()
-    return st.session_state.session, context.session_id if context else ""
-
-
-def current_session() -> Session:
-    return _connection()[0]
+    def discard(self) -> None:
+        self.jobs.drop_all()
+        self.workspace = Workspace(_FIRST_SAMPLE, self.jobs)
+        self.workspaces = {self.workspace.id: self.workspace}
+        self.draft = None
+        self.handlers = {}
+        compat.close_if_disconnected(self.connection)

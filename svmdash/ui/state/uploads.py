@@ -1,103 +1,125 @@
-"""An uploaded file, and the choices that it is read with. It lives in memory, in one visitor's session."""
+"""An uploaded file, the choices that it is read with, and the table that they give."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
-from svmdash.runtime.memory import MB
 from svmdash.runtime.progress import Progress
+from svmdash.ui.state.files import PEAK_WHILE_READING, HeldFile, registry
 
-_PEAK_WHILE_READING = 8
-KEPT_AFTER_READING = 4
-"""As multiples of the file's size."""
+_NAME_ONE_COLUMN = ("label", "group", "time")
 
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    name: str
-    content: bytes = field(repr=False)
-    reading: dict[str, Any] = field(default_factory=dict)
-    """Keywords of `read_table`."""
-    building: dict[str, Any] = field(default_factory=dict)
-    """Keywords of `build_dataset`."""
+    """An upload has either `data` or a `problem`."""
+
+    file: HeldFile
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `read_table` that the visitor has set."""
+    building: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `build_dataset` that the visitor has set."""
     table: Table | None = None
     data: Dataset | None = None
     problem: InputError | None = None
+    columns: tuple[str, ...] = ()
+    """The columns that `building` speaks of. They outlast a reading that fails."""
 
     @property
     def label(self) -> str | None:
         if self.data is not None:
             return str(self.data.labels.name)
+        if self.building.get("label") or self.table is None:
+            return self.building.get("label")
         try:
-            return self.building.get("label") or (guess_label(self.table) if self.table else None)
+            return guess_label(self.table)
         except InputError:
             return None
 
     def reread(self, **reading: Any) -> "Upload":
-        """Columns may change, so choices about them start afresh."""
-        return Upload(self.name, self.content, self.reading | reading).rebuilt()
+        """Return the file read another way. Choices about columns follow their columns."""
+        upload = replace(self, reading={**self.reading, **reading}, table=None, data=None, problem=None)
+        try:
+            table = read_held(self.file, **upload.reading)
+        except InputError as error:
+            return upload._refused(error)
+        upload = replace(upload, table=table)
+        if len(table.columns) < 2:
+            return upload.rebuilt()  # It will fail, and the choices wait for a reading that works.
+        by_position = len(table.columns) == len(self.columns) and "sheet" not in reading
+        if by_position:
+            names = dict(zip(self.columns, table.columns, strict=True))
+        else:
+            names = {name: name for name in table.columns}
+        building = _renamed(self.building, self.columns, names)
+        return replace(upload, building=building, columns=tuple(table.columns)).rebuilt()
 
     def rebuilt(self, **building: Any) -> "Upload":
-        upload = replace(self, building=self.building | building, data=None, problem=None)
+        """Return the same cells with other choices about the label and the columns."""
+        upload = replace(self, building={**self.building, **building}, data=None, problem=None)
+        if self.table is None:
+            return upload.reread()
         try:
-            table = self.table or read_upload(self.name, self.content, **self.reading)
-            upload = replace(upload, table=table)
-            return replace(upload, data=build_dataset(table, **upload.building))
+            return replace(upload, data=build_dataset(self.table, **upload.building))
         except InputError as error:
-            error.__cause__ = error.__context__ = None
-            return replace(upload, problem=error.with_traceback(None))
+            return upload._refused(error)
+
+    def _refused(self, error: InputError) -> "Upload":
+        # A traceback would keep the reader's arrays alive.
+        error.__cause__ = None
+        error.__context__ = None
+        return replace(self, problem=error.with_traceback(None))
 
 
-def check_room(size: int, held: int = 0) -> None:
-    """`held` is what other visitors' uploads take."""
-    if _PEAK_WHILE_READING * size + held > memory.budget():
-        room = max(memory.budget() - held, 0) / _PEAK_WHILE_READING / MB
-        raise InputError(
-            f"This server has memory for a file of {room:.0f} MB at the moment, and this one is "
-            f"{size / MB:.0f} MB. Upload a sample of its rows, or run svmdash on your own computer."
-        )
+def _renamed(building: Mapping[str, Any], old: tuple[str, ...], names: Mapping[str, str]) -> dict[str, Any]:
+    """Return the choices under their columns' new names, less those whose column has gone."""
+    renamed: dict[str, Any] = {}
+    for keyword, choice in building.items():
+        if isinstance(choice, Mapping):
+            renamed[keyword] = {names[name]: value for name, value in choice.items() if name in names}
+        elif isinstance(choice, list):
+            renamed[keyword] = [names[name] for name in choice if name in names]
+        elif keyword in _NAME_ONE_COLUMN and choice in old:
+            if choice in names:
+                renamed[keyword] = names[choice]
+        else:
+            renamed[keyword] = choice
+    if "label" in building and "label" not in renamed:
+        renamed.pop("threshold", None)
+    return renamed
 
 
-def read_upload(name: str, content: bytes, **reading: Any) -> Table:
-    check_room(len(content))
-    with memory.reserved(_PEAK_WHILE_READING * len(content), Progress()):
-        return read_table(content, name=name, **reading)
+@dataclass(frozen=True, eq=False)
+class SecondFile:
+    """A test file, or rows to predict."""
+
+    file: HeldFile
+    table: Table
+    mapping: Mapping[str, object] = field(default_factory=dict)
+    """For each of its labels that is no class, the class that it means."""
+
+    @property
+    def digest(self) -> tuple[object, ...]:
+        return self.file.digest, *self.mapping.items()
+
+
+def read_held(file: HeldFile, **reading: Any) -> Table:
+    with memory.reserved(PEAK_WHILE_READING * len(file.content), Progress()):
+        return read_table(file.content, name=file.name, **reading)
 
 
 at_start: Upload | None = None
-"""The file named on the command line."""
+"""The file named on the command line, which every visitor sees."""
 
 
 def open_at_start(path: Path) -> None:
     global at_start
-    at_start = Upload(path.name, file_content(path)).rebuilt()
+    at_start = Upload(registry.admit(path.name, file_content(path))).reread()
     if at_start.table is None and at_start.problem is not None:
         raise at_start.problem
-
-
-def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **options: Any) -> None:
-    """Hands each file over once and empties itself, so that Streamlit keeps no second copy."""
-    counts = st.session_state.setdefault("files_handed_over", Counter())
-    widget = f"{key}-{counts[key]}"
-
-    def hand_over() -> None:
-        # Any further use of st.session_state could end this run for a newer one, half way through.
-        if not isinstance(file := st.session_state[widget], UploadedFile):
-            return
-        receive(file.name, file.getvalue())
-        if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        counts[key] += 1
-
-    st.file_uploader(label, key=widget, on_change=hand_over, **options)

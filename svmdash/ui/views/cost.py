@@ -6,36 +6,50 @@ import numpy as np
 
 from svmdash.figures import cost as figures
 from svmdash.figures.margin import margin_figure
-from svmdash.studies.cost import fit_logistic, network_restarts, objective_surface, with_copies
-from svmdash.studies.plane.linear import Line, fit_line, fit_lines
+from svmdash.studies.cost import (
+    fit_logistic,
+    network_restarts,
+    solutions_along_C,
+    surface_for,
+    with_copies,
+)
+from svmdash.studies.plane.linear import Line, fit_line
 from svmdash.studies.plane.projection import Plane
-from svmdash.ui.stage.scene import C_RANGE, Gesture, Scene, bold, marks_at, number
-from svmdash.ui.state.session import Session
+from svmdash.ui.stage.encoding import marks_at
+from svmdash.ui.stage.numbers import bold, number
+from svmdash.ui.stage.parts import Gesture
+from svmdash.ui.stage.scene import C_RANGE, Scene
+from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.settings import read_setting
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
 
-def _C_and_lambda(session: Session, scene: Scene) -> float:
+def _C_and_lambda(workspace: Workspace, scene: Scene) -> float:
     def set_lambda(text: str) -> None:
-        session.update(C=float(f"{1 / read_setting('C', text):.4g}"))
+        workspace.update(C=float(f"{1 / read_setting('C', text):.4g}"))
 
     C = scene.C()
     scene.slider("lambda", "λ", (1 / C_RANGE[1], 1 / C_RANGE[0]), 1 / C, hint="= 1/C", on=set_lambda)
     return C
 
 
-def _fit(session: Session, scene: Scene, C: float) -> tuple[Plane, Line]:
-    plane = session.pair
+def _fit(workspace: Workspace, scene: Scene, C: float) -> tuple[Plane, Line]:
+    plane = workspace.pair
     scene.plane_note(plane)
-    session.need_solver()
+    need_solver()
     return plane, fit_line(plane.points, plane.signs, C)
 
 
-def curves(session: Session, scene: Scene) -> None:
-    C = _C_and_lambda(session, scene)
+def curves(workspace: Workspace, scene: Scene) -> None:
+    C = _C_and_lambda(workspace, scene)
     scorer = scene.choice(
-        "scorer", "Rows sit on the curves of", {"svm": "SVM", "logistic": "Logistic"}, session.settings.scorer
+        "scorer",
+        "Rows sit on the curves of",
+        {"svm": "SVM", "logistic": "Logistic"},
+        workspace.settings.scorer,
     )
-    plane, svm = _fit(session, scene, C)
+    plane, svm = _fit(workspace, scene, C)
     if scorer == "svm":
         z, costs, picture = svm.z, svm.slack, svm
     else:
@@ -62,13 +76,11 @@ def curves(session: Session, scene: Scene) -> None:
     ) + " Point at a row to find it in both charts."
 
 
-def objectives(session: Session, scene: Scene) -> None:
-    C = _C_and_lambda(session, scene)
-    plane, svm = _fit(session, scene, C)
+def objectives(workspace: Workspace, scene: Scene) -> None:
+    C = _C_and_lambda(workspace, scene)
+    plane, svm = _fit(workspace, scene, C)
     logistic, m = fit_logistic(plane.points, plane.signs, C), len(plane)
-    path = session.cached(
-        ("path", plane.digest), lambda: fit_lines(plane.points, plane.signs, np.geomspace(*C_RANGE, 31))
-    )
+    path = workspace.results.quick(solutions_along_C, plane, *C_RANGE)
     scene.chart(
         "terms", figures.terms_figure(path, svm), "The objective's two terms along C.", span=6, size="short"
     )
@@ -94,19 +106,19 @@ def objectives(session: Session, scene: Scene) -> None:
     )
 
 
-def against_logistic(session: Session, scene: Scene) -> None:
+def against_logistic(workspace: Workspace, scene: Scene) -> None:
     C = scene.C()
     copies = int(
         scene.slider(
-            "copies", "Copies", (0, 200), session.settings.copies, 1, "of the ringed row", whole=True
+            "copies", "Copies", (0, 200), workspace.settings.copies, 1, "of the ringed row", whole=True
         )
     )
-    plane, svm = _fit(session, scene, C)
-    place = session.settings.far or _well_past_the_margin(plane)
+    plane, svm = _fit(workspace, scene, C)
+    place = workspace.settings.far or _well_past_the_margin(plane)
 
     def move(gesture: Gesture) -> None:
         if gesture.kind != "delete":
-            session.update(far=plane.scaled(gesture.x, gesture.y))
+            workspace.update(far=plane.scaled(gesture.x, gesture.y))
 
     crowded, spot = with_copies(plane, place, copies), np.array(place)
     logistic = fit_logistic(plane.points, plane.signs, C)
@@ -148,20 +160,18 @@ def _well_past_the_margin(plane: Plane) -> tuple[float, float]:
     return plane.scaled(*plane.in_units(place))
 
 
-def convexity(session: Session, scene: Scene) -> None:
+def convexity(workspace: Workspace, scene: Scene) -> None:
     C = scene.C()
     step = int(
-        scene.slider("step", "Step", (0, 219), session.settings.step, 1, "of the descents", whole=True)
+        scene.slider("step", "Step", (0, 219), workspace.settings.step, 1, "of the descents", whole=True)
     )
     solid = scene.switch("solid", "Show the surface in 3-D")
-    plane, svm = _fit(session, scene, C)
-    surface = session.cached(("bowl", plane.digest, C), lambda: objective_surface(svm))
+    plane, svm = _fit(workspace, scene, C)
+    surface = workspace.results.quick(surface_for, plane, C)
     about = "The SVM's objective over θ₁ and θ₂, with descents from five starts."
     scene.chart("bowl", figures.surface_figure(surface, step, solid), about, "SVM: five starts, one bowl", 6)
     few = plane.at_most(300)
-    restarts = session.need(
-        ("restarts", few.digest), "Training small networks", lambda progress: network_restarts(few, progress)
-    )
+    restarts = workspace.results.background(tr("Training small networks"), network_restarts, few)
     about = "The boundaries that one small neural network reaches from six starts."
     scene.chart("restarts", figures.restarts_figure(few, restarts), about, "Neural network: six starts", 6)
     ends, losses = surface.descents[:, step, 2], [restart.loss for restart in restarts]

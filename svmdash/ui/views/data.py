@@ -9,20 +9,17 @@ from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
 from svmdash.io.samples import mixed_table
-from svmdash.studies.data import column_summary, spread_of
-from svmdash.ui.controls.reading import reading_controls
-from svmdash.ui.controls.widgets import download, say, show_table
-from svmdash.ui.stage.scene import Scene, bold
+from svmdash.studies.data import column_summary, count_blank_cells, spread_of
+from svmdash.ui.controls.reading import building_controls, reading_controls
+from svmdash.ui.controls.widgets import download, say, show_table, uploader
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD
-from svmdash.ui.state.uploads import Upload, uploader
-from svmdash.wording import counted, quoted
+from svmdash.ui.state.uploads import Upload
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import counted, quoted, tr
 
 _MAX_LEAKING_COLUMNS = 3
-
-
-def _own_upload(session: Session) -> Upload | None:
-    return session.upload if session.source == UPLOAD else None
 
 
 def _set_used(session: Session, upload: Upload, name: str, used: bool) -> None:
@@ -31,7 +28,7 @@ def _set_used(session: Session, upload: Upload, name: str, used: bool) -> None:
 
 
 def _leaking_columns(session: Session, upload: Upload, data: Dataset) -> None:
-    found = session.cached(("giveaways", data.digest), lambda: find_leaking_columns(data))
+    found = session.workspace.results.quick(find_leaking_columns, data)
     for number, each in enumerate(found[:_MAX_LEAKING_COLUMNS] if data.features.shape[1] > 1 else []):
         with st.container(horizontal=True, vertical_alignment="center"):
             say(
@@ -56,33 +53,34 @@ def _invitation(session: Session) -> None:
 
 
 def _details(session: Session, data: Dataset) -> None:
-    draft = session.draft if session.draft and (session.source == UPLOAD or session.draft.problem) else None
-    if draft:
-        st.subheader("How the file was read", anchor=False)
-        reading_controls(session, draft)
-    st.subheader("The first rows", anchor=False)
-    if draft is None:
+    upload = session.workspace.upload
+    if upload:
+        st.subheader(tr("How the file was read"), anchor=False)
+        reading_controls(session, upload)
+        building_controls(session, upload, data)
+    st.subheader(tr("The first rows"), anchor=False)
+    if upload and upload.table is not None:
+        show_table(upload.table.frame(100))
+    else:
         show_table(data.labels.to_frame().head(100).join(data.features.head(100)))
-    elif draft.table is not None:
-        show_table(draft.table.frame(100))
 
 
-def overview(session: Session, scene: Scene) -> None:
-    data, upload, plane = session.original, _own_upload(session), session.plane
+def overview(workspace: Workspace, scene: Scene) -> None:
+    data, upload, plane = workspace.original, workspace.upload, workspace.plane
     scene.above.append(
-        (lambda: _leaking_columns(session, upload, data)) if upload else lambda: _invitation(session)
+        (lambda: _leaking_columns(scene.session, upload, data))
+        if upload
+        else lambda: _invitation(scene.session)
     )
-    scene.below.append(lambda: _details(session, data))
+    scene.below.append(lambda: _details(scene.session, data))
     scene.chart(
         "rows", plane_figure(plane, row_traces(plane)), "The rows in two dimensions.", "2-D view", 7, "short"
     )
     scene.chart(
         "balance", balance_figure(data), "The number of rows in each class.", "Class balance", 5, "short"
     )
-    blanks, repeats = session.cached(
-        ("counts", data.digest),
-        lambda: (int(data.features.isna().to_numpy().sum()), count_duplicate_rows(data)),
-    )
+    blanks = workspace.results.quick(count_blank_cells, data)
+    repeats = workspace.results.quick(count_duplicate_rows, data)
     counts = {"Rows": len(data), "Features": data.features.shape[1], "Classes": len(data.classes)}
     counts |= {"Columns left out": data.extras.shape[1], "Blank cells": blanks, "Duplicate rows": repeats}
     scene.readouts = {name: f"{count:,}" for name, count in counts.items()}
@@ -98,10 +96,10 @@ def overview(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def columns(session: Session, scene: Scene) -> None:
-    data, upload = session.original, _own_upload(session)
+def columns(workspace: Workspace, scene: Scene) -> None:
+    data, upload = workspace.original, workspace.upload
     names, used = list(data.kinds), data.features.columns
-    position = session.settings.column
+    position = workspace.settings.column
     position = position if position is not None and position < len(names) else names.index(used[-1])
     name, kind = names[position], data.kinds[names[position]]
     scene.choice(
@@ -110,20 +108,18 @@ def columns(session: Session, scene: Scene) -> None:
     if upload:
 
         def set_kind(text: str) -> None:
-            session.adopt(upload.rebuilt(kinds=upload.building.get("kinds", {}) | {name: text}))
-            session.update(column=position)
+            scene.session.adopt(upload.rebuilt(kinds=upload.building.get("kinds", {}) | {name: text}))
+            workspace.update(column=position)
 
         def set_used(text: str) -> None:
-            _set_used(session, upload, name, text == "1")
-            session.update(column=position)
+            _set_used(scene.session, upload, name, text == "1")
+            workspace.update(column=position)
 
         scene.choice(
             "kind", "Kind", {each.value: each.value for each in Kind}, kind.value, set_kind, menu=True
         )
         scene.switch("dropped", "Let models use it", name not in upload.building.get("drop", []), set_used)
-    summary = session.cached(
-        ("columns", data.digest, tuple(data.kinds.values())), lambda: column_summary(data)
-    )
+    summary = workspace.results.quick(column_summary, data)
     scene.below.append(lambda: show_table(summary, len(summary)))
     figure = spread_figure(data, spread_of(data, name)) if name in used else None
     about = (

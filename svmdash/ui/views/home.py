@@ -5,17 +5,20 @@ import streamlit as st
 from svmdash.figures.plane import boundary_figure
 from svmdash.studies.plane.boundary import PlaneFits
 from svmdash.svm.kernels import GAUSSIAN
+from svmdash.ui.app.pages import PAGES, QUESTIONS
 from svmdash.ui.app.router import script_of
 from svmdash.ui.app.tour import go_to
 from svmdash.ui.controls.widgets import say
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.address import PAGES, QUESTIONS
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.session import Session
+from svmdash.ui.state.workspace import Workspace
 
 
-def playground(session: Session, scene: Scene) -> None:
-    C, sigma, plane = scene.C(), scene.sigma(), session.plane
-    session.need_solver()
+def playground(workspace: Workspace, scene: Scene) -> None:
+    C, sigma, plane = scene.C(), scene.sigma(), workspace.plane
+    need_solver()
     fit = PlaneFits(plane, GAUSSIAN, sigma).fit(C)
     errors, support = int((fit.predicted != plane.codes).sum()), int((fit.alpha > 0).sum())
     scene.chart(

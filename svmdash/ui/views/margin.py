@@ -10,41 +10,48 @@ from svmdash.studies.plane.linear import Line, fit_line, hand_line, most_influen
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.controls.editing import edit, editing_controls
 from svmdash.ui.controls.widgets import download
-from svmdash.ui.stage.scene import Gesture, Scene, bold, marks_at, number
-from svmdash.ui.state.session import Session
+from svmdash.ui.stage.encoding import marks_at
+from svmdash.ui.stage.numbers import bold, number
+from svmdash.ui.stage.parts import Gesture
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
+from svmdash.ui.state.workspace import Workspace
 
 _SMALL_C = 0.1
 
 
-def _ghost(session: Session, plane: Plane, fit: Line) -> Line:
+def _ghost(workspace: Workspace, scene: Scene, plane: Plane, fit: Line) -> Line:
     """The boundary as it stood before the latest gesture began."""
-    key, state = ("ghost", session.two_classes), (plane.digest, fit.C)
-    resting_state, resting, ghost = session.scratch.get(key, (state, fit, fit))
+    key, state = ("ghost", workspace.two_classes), (plane.digest, fit.C)
+    resting_state, resting, ghost = workspace.scratch.get(key, (state, fit, fit))
     ghost = ghost if state == resting_state else resting
-    session.scratch[key] = (resting_state, resting, ghost) if session.moving else (state, fit, ghost)
+    workspace.scratch[key] = (resting_state, resting, ghost) if scene.session.moving else (state, fit, ghost)
     return ghost
 
 
-def _editable(session: Session, plane: Plane) -> dict:
+def _editable(workspace: Workspace, plane: Plane) -> dict:
     return {
-        "on": partial(edit, session),
+        "on": partial(edit, workspace),
         "marks": marks_at(plane.in_units(plane.points), plane.rows),
         "drag": True,
     }
 
 
-def geometry(session: Session, scene: Scene) -> None:
+def geometry(workspace: Workspace, scene: Scene) -> None:
     C = scene.C(3)
-    editing_controls(session, scene)
-    plane, whole = session.pair, session.plane
+    editing_controls(workspace, scene)
+    plane = workspace.pair
     scene.below.append(
-        lambda: download("Download these points", "points.csv", lambda: dataset_csv(whole.dataset()))
+        lambda: download("Download these points", "points.csv", lambda: dataset_csv(plane.dataset()))
     )
-    session.need_solver()
+    need_solver()
     fit = fit_line(plane.points, plane.signs, C)
     about = "The rows with the SVM's boundary, margins, support vectors and slack."
     scene.chart(
-        "margin", margin_figure(plane, fit, _ghost(session, plane, fit)), about, **_editable(session, plane)
+        "margin",
+        margin_figure(plane, fit, _ghost(workspace, scene, plane, fit)),
+        about,
+        **_editable(workspace, plane),
     )
     support = int(np.count_nonzero(fit.alpha))
     scene.readouts = {
@@ -67,11 +74,11 @@ def geometry(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def outlier(session: Session, scene: Scene) -> None:
+def outlier(workspace: Workspace, scene: Scene) -> None:
     C = scene.C(100)
-    editing_controls(session, scene)
-    plane = session.pair
-    session.need_solver()
+    editing_controls(workspace, scene)
+    plane = workspace.pair
+    need_solver()
     gentle = fit_line(plane.points, plane.signs, _SMALL_C)
     stray = most_influential(gentle)
     others, turns = np.arange(len(plane)) != stray, []
@@ -79,7 +86,7 @@ def outlier(session: Session, scene: Scene) -> None:
         without = fit_line(plane.points[others], plane.signs[others], fit.C)
         figure = margin_figure(plane, fit, without, geometry=False, ghost_name="without it", ringed=stray)
         about = "The boundary with and without the most awkward row."
-        scene.chart(name, figure, about, f"C = {fit.C:g}", 6, **_editable(session, plane))
+        scene.chart(name, figure, about, f"C = {fit.C:g}", 6, **_editable(workspace, plane))
         turns.append(f"{turn_between(fit, without):.0f}°")
     scene.readouts = {
         f"Swing at C = {_SMALL_C}": turns[0],
@@ -93,26 +100,26 @@ def outlier(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def beat_the_solver(session: Session, scene: Scene) -> None:
-    C, reveal, plane = scene.C(), scene.switch("reveal", "Show the solver's line"), session.pair
+def beat_the_solver(workspace: Workspace, scene: Scene) -> None:
+    C, reveal, plane = scene.C(), scene.switch("reveal", "Show the solver's line"), workspace.pair
     middle, size = plane.frame.mean(axis=0), np.ptp(plane.frame, axis=0)
     start = middle + size * np.array([[-0.32, 0.1], [0.32, -0.12]])
-    ends = np.array(session.settings.line or start.round(3))
-    session.need_solver()
+    ends = np.array(workspace.settings.line or start.round(3))
+    need_solver()
     best, hand = fit_line(plane.points, plane.signs, C), hand_line(plane.points, plane.signs, C, ends)
 
     def move(gesture: Gesture) -> None:
         if gesture.kind == "drag":
-            places = list(session.settings.line or map(tuple, ends.tolist()))
+            places = list(workspace.settings.line or map(tuple, ends.tolist()))
             places[bool(gesture.mark)] = plane.scaled(gesture.x, gesture.y)
-            session.update(line=tuple(places))
+            workspace.update(line=tuple(places))
 
     def copy_solver() -> None:
         far = level_ends(plane, best.theta, best.intercept)
         near = far.mean(axis=0) + np.outer([1, -1], far[0] - far[1]) * 0.04 * size.min() / size.max()
-        session.update(line=tuple(map(tuple, near.round(6).tolist())))
+        workspace.update(line=tuple(map(tuple, near.round(6).tolist())))
 
-    scene.button("Start again", lambda: session.update(line=None), session.settings.line is not None)
+    scene.button("Start again", lambda: workspace.update(line=None), workspace.settings.line is not None)
     scene.button("Give up", copy_solver)
     figure, about = (
         hand_figure(plane, hand, ends, best if reveal else None),

@@ -4,14 +4,16 @@ import { element, keyed, withAttributes } from "./dom.js";
 const input = (type, label) => withAttributes(element("input"), { type, "aria-label": label });
 const shortened = (value, digits) => String(Number(value.toPrecision(digits)));
 
-function slider({ label, span, step, hint, whole, compact }, send) {
+function slider({ label, span, step, hint, whole, compact, stops }, send) {
   const [range, typed] = [input("range", label), input("text", `${label}, typed`)];
   const position = step ? (value) => value : Math.log10;
   const [min, max] = span.map(position);
   // A whole number of steps, so that both ends can be reached.
-  const stride = step ?? (max - min) / Math.round((max - min) / 0.05) - 1e-12;
+  const stride = step ?? (max - min) / (stops.length ? stops.length - 1 : Math.round((max - min) / 0.05)) - 1e-12;
   Object.assign(range, { min, max, step: stride });
   const chosen = () => {
+    const away = (stop) => Math.abs(position(stop) - range.value);
+    if (stops.length) return String(stops.reduce((best, stop) => (away(stop) < away(best) ? stop : best)));
     if (step) return range.value;
     return whole ? String(Math.round(10 ** range.value)) : shortened(10 ** range.value, 2);
   };
@@ -68,6 +70,28 @@ function text({ label }, send) {
   return { root: element("label", "svm-field", element("span", "", label), box), show };
 }
 
+function entry({ label, placeholder }, send) {
+  const box = Object.assign(input("text", label), { placeholder, spellcheck: false });
+  box.oninput = () => (box.dataset.editing = "true");
+  box.onblur = () => delete box.dataset.editing;
+  box.onchange = () => (box.onblur(), send(box.value.trim()));
+  const show = ({ value }) => box.dataset.editing || (box.value = value);
+  return { root: element("label", "svm-field", element("span", "", label), box), show };
+}
+
+// A folded group of controls. Only the visitor opens or closes it.
+function group({ label }) {
+  const inside = element("div", "svm-controls");
+  return { root: element("details", "svm-group", element("summary", "", label), inside), inside, show() {} };
+}
+
+function withGroups(specs) {
+  const heading = (spec, index) => spec.group && spec.group !== specs[index - 1]?.group;
+  return specs.flatMap((spec, index) => (heading(spec, index) ? [groupOf(spec), spec] : [spec]));
+}
+
+const groupOf = (spec) => ({ kind: "group", name: spec.group, label: spec.group });
+
 function button({ label }, send) {
   const root = element("button", "svm-button", label);
   root.onclick = () => send(null);
@@ -75,8 +99,8 @@ function button({ label }, send) {
   return { root, show };
 }
 
-const MAKERS = { slider, choice: pressable, chips: pressable, menu, switch: toggle, text, button };
-const keyOf = ({ kind, name, span, options }) => JSON.stringify([kind, name, span, options]);
+const MAKERS = { slider, choice: pressable, chips: pressable, menu, switch: toggle, text, entry, group, button };
+const keyOf = ({ kind, name, label, span, stops, options }) => JSON.stringify([kind, name, label, span, stops, options]);
 
 export class Controls {
   constructor(parent, send) {
@@ -87,7 +111,8 @@ export class Controls {
   show(specs, settled) {
     const make = (spec) =>
       MAKERS[spec.kind](spec, (value, moving) => ((this.last = spec.name), this.send(spec.name, value, moving)));
-    keyed(this.parts, specs, keyOf, make, () => this.parent);
+    const parentOf = (spec) => (spec.group ? this.parts.get(keyOf(groupOf(spec))).inside : this.parent);
+    keyed(this.parts, withGroups(specs), keyOf, make, parentOf);
     for (const spec of specs) {
       if (settled || spec.name !== this.last || spec.kind === "button") this.parts.get(keyOf(spec)).show(spec);
     }

@@ -1,7 +1,6 @@
 """Bias and variance at the selected cell, measured on resamples."""
 
-from functools import partial
-from typing import Any
+import numpy as np
 
 from svmdash.data.shapes import SHAPES
 from svmdash.figures.bias_variance import (
@@ -14,39 +13,42 @@ from svmdash.figures.theme import log_axis
 from svmdash.studies.bias_variance import resamples as resampling
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.ui.controls.cells import cell_sliders, pickable
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
+from svmdash.ui.controls.tuning import search_controls
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
 
-def _noise_floor(session: Session, grid: Grid) -> float | None:
-    settings = session.settings
-    if session.source not in SHAPES or settings.points or settings.shuffled:
+def _noise_floor(workspace: Workspace, grid: Grid) -> float | None:
+    settings = workspace.settings
+    if workspace.source not in SHAPES or settings.points or settings.shuffled:
         return None
-    shape = SHAPES[session.source]
+    shape = SHAPES[workspace.source]
     known = (shape.noise if settings.noise is None else settings.noise, bool(grid.spec.class_weight))
-    return session.cached(("floor", session.source, known), lambda: shape.noise_floor(*known))
+    return workspace.results.quick(type(shape).noise_floor, shape, *known)
 
 
-def resamples(session: Session, scene: Scene) -> None:
-    train, grid, key, cell = cell_sliders(session, scene)
-    plane, at = session.plane.at_most(500), (grid.Cs[[cell[0]]], grid.values[[cell[1]]])
-    drawable = grid.spec.text is None and not session.settings.shuffled
-
-    def refit(progress: Any) -> tuple[resampling.BiasVariance, Any]:
-        [parts] = resampling.decompose_cells(train, grid, *at, progress.step(0, 2))
-        return parts, resampling.resampled_boundaries(
-            plane, grid, cell, progress.step(1, 2)
-        ) if drawable else None
-
-    parts, drawn = session.need(
-        (key, cell, plane.digest, "resamples"), f"Refitting on {resampling.RESAMPLES} resamples", refit
+def resamples(workspace: Workspace, scene: Scene) -> None:
+    tuning = Tuning(workspace, experiment=True)
+    search_controls(tuning, scene)
+    cell_sliders(tuning, scene)
+    train, grid, chosen, results = tuning.train, tuning.grid, tuning.chosen, workspace.results
+    plane = workspace.plane.at_most(500)
+    activity = tr("Refitting on {count} resamples", count=resampling.RESAMPLES)
+    [parts] = results.background(
+        activity, resampling.decompose_cells, train, grid, np.array([chosen.C]), np.array([chosen.value])
     )
+    drawn = None
+    if grid.spec.text is None and not tuning.is_shuffled:
+        drawn = results.background(activity, resampling.resampled_boundaries, plane, chosen.grid, chosen.cell)
     about = (
         "One boundary for each resample."
         if drawn
         else "There is no boundary to draw for text or shuffled labels."
     )
-    title = f"{resampling.RESAMPLES} refits at {grid.name_of(cell)}"
+    title = f"{resampling.RESAMPLES} refits at {chosen.name}"
     scene.chart("resamples", drawn and resamples_figure(*drawn), about, title, 7)
     scene.chart(
         "validation",
@@ -54,9 +56,9 @@ def resamples(session: Session, scene: Scene) -> None:
         "Validation scores.",
         "Pick a cell",
         5,
-        **pickable(session, grid, cell),
+        **pickable(tuning),
     )
-    floor = _noise_floor(session, grid)
+    floor = _noise_floor(workspace, grid)
     scene.readouts = {
         "Error": f"{parts.error:.3f}",
         "Bias": f"{parts.bias:.3f}",
@@ -81,14 +83,14 @@ def resamples(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
     own = grid.spec.kernel.axis
-    work = partial(resampling.decompose_through, train, grid, cell)
-    along_C, along_value = session.need(
-        (key, cell, "decomposition"), "Measuring bias and variance along each axis", work
+    activity = tr("Measuring bias and variance along each axis")
+    along_C, along_value = results.background(
+        activity, resampling.decompose_through, train, grid, chosen.C, chosen.value
     )
-    figure = parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, grid.Cs[cell[0]], floor)
+    figure = parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C, floor)
     scene.chart("along C", figure, "Bias, variance and error along C.", "Along C", 6 if own else 12, "more")
     if own:
-        figure = parts_figure(grid.values, value_axis(grid), along_value, grid.values[cell[1]], floor)
+        figure = parts_figure(grid.values, value_axis(grid), along_value, chosen.value, floor)
         scene.chart(
             "along value",
             figure,

@@ -4,36 +4,40 @@ import numpy as np
 
 from svmdash.errors import InputError
 from svmdash.figures.bias_variance import colour_span, heatmap_figure
-from svmdash.svm.kernels import KERNELS
 from svmdash.tuning.grid import VALIDATION
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.controls import tuning
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
+from svmdash.ui.controls.tuning import search_controls
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.workspace import Workspace
 
 
-def scaling(session: Session, scene: Scene) -> None:
-    tuning.kernel_controls(session, scene)
-    kernel, train = KERNELS[tuning.kernel_of(session)], tuning.parts(session, scene)[0]
-    if kernel.reads == "text":
+def scaling(workspace: Workspace, scene: Scene) -> None:
+    tuning = Tuning(workspace, experiment=True)
+    search_controls(tuning, scene)
+    kernel = tuning.kernel
+    if kernel.reads_text:
         raise InputError(
             "The string kernel reads no numbers, so there is nothing to scale. Choose another kernel."
         )
-    is_on = session.settings.scaling != "none"
+    is_on = workspace.settings.scaling != "none"
     scene.switch(
         "scaled",
         "Scale the columns",
         is_on,
-        lambda text: session.update(
+        lambda text: workspace.update(
             scaling="auto" if text == "1" else "none", C=None, sigma=None, sigma_range=None
         ),
     )
     used = (
-        kernel.default_scaling if session.settings.scaling in ("auto", "none") else session.settings.scaling
+        kernel.default_scaling
+        if workspace.settings.scaling in ("auto", "none")
+        else workspace.settings.scaling
     )
     grids = {
-        "scaled": tuning.grid_of(session, train, used)[0],
-        "unscaled": tuning.grid_of(session, train, "none")[0],
+        "scaled": tuning.grid_with(used),
+        "unscaled": tuning.grid_with("none"),
     }
     span = colour_span(np.concatenate([grid.means[VALIDATION] for grid in grids.values()], axis=None))
     for (name, grid), in_use in zip(grids.items(), (is_on, not is_on), strict=True):

@@ -6,14 +6,16 @@ from svmdash.figures.kernels import lift_figure
 from svmdash.figures.plane import boundary_figure
 from svmdash.studies.kernels.feature_maps import TERMS, fit_mapped, lifted, polynomial_terms
 from svmdash.studies.plane.linear import fit_line
-from svmdash.ui.stage.scene import Scene, bold, weighted_sum
-from svmdash.ui.state.session import Session
+from svmdash.ui.stage.numbers import bold, weighted_sum
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
+from svmdash.ui.state.workspace import Workspace
 
 
-def lift(session: Session, scene: Scene) -> None:
-    height = scene.slider("lift", "Lift", (0, 1), session.settings.lift, 0.02, "from flat to full")
-    C, plane = scene.C(), session.pair
-    session.need_solver()
+def lift(workspace: Workspace, scene: Scene) -> None:
+    height = scene.slider("lift", "Lift", (0, 1), workspace.settings.lift, 0.02, "from flat to full")
+    C, plane = scene.C(), workspace.pair
+    need_solver()
     flat = fit_line(plane.points, plane.signs, C)
     fit, boundary = fit_mapped(plane, lifted, C)
     about = "The rows lifted to a third dimension, and the plane that cuts them."
@@ -33,10 +35,10 @@ def lift(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def terms(session: Session, scene: Scene) -> None:
+def terms(workspace: Workspace, scene: Scene) -> None:
     scene.chips("terms", "Features", {key: term[0] for key, term in TERMS.items()})
-    C, plane, chosen = scene.C(), session.pair, session.settings.terms
-    session.need_solver()
+    C, plane, chosen = scene.C(), workspace.pair, workspace.settings.terms
+    need_solver()
     fit, boundary = fit_mapped(plane, partial(polynomial_terms, chosen), C)
     scene.chart("boundary", boundary_figure(plane, boundary), "A linear SVM on the chosen terms.")
     scene.readouts = {"Features": f"{len(chosen)}", "Errors": f"{fit.wrong.sum():,}"}

@@ -5,17 +5,17 @@ import numpy as np
 from svmdash.figures.plane import thumbnail
 from svmdash.studies.kernels import gallery as results
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.controls import tuning
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
-from svmdash.wording import counted
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import counted, tr
 
 
-def gallery(session: Session, scene: Scene) -> None:
-    train, plane = tuning.parts(session, scene)[0], session.plane.at_most(500)
-    metric = tuning.metric_of(session, train)
-    key = ("gallery", train.digest, plane.digest, metric)
-    shown = session.need(key, "Tuning", lambda progress: results.gallery(train, plane, metric, progress))
+def gallery(workspace: Workspace, scene: Scene) -> None:
+    tuning = Tuning(workspace)
+    train, metric, plane = tuning.train, tuning.metric, workspace.plane.at_most(500)
+    shown = workspace.results.background(tr("Tuning"), results.gallery, train, plane, metric)
     for each in shown:
         figure = thumbnail(*each.picture) if each.picture else None
         about = each.refusal or (

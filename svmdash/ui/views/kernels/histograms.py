@@ -6,20 +6,23 @@ from svmdash.figures.theme import ACCENT
 from svmdash.studies.kernels.similarity import bin_by_bin
 from svmdash.svm.kernels import KERNELS
 from svmdash.ui.controls.stand_in import stand_in
-from svmdash.ui.stage.scene import Scene, bold, number
-from svmdash.ui.state.session import Session
+from svmdash.ui.stage.numbers import bold, number
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
 _MIN_BINS, _MAX_BINS = 8, 500
 
 
-def histograms(session: Session, scene: Scene) -> None:
-    data, settings = session.data, session.settings
+def histograms(workspace: Workspace, scene: Scene) -> None:
+    data, settings = workspace.data, workspace.settings
     numbers = data.features[data.columns_of(Kind.NUMBER)]
     is_own = _MIN_BINS <= numbers.shape[1] <= _MAX_BINS and not (numbers < 0).any(axis=None)
     if not is_own:
-        data = stand_in(session, scene, "digits", "is not a set of counts")
+        data = stand_in(workspace, scene, "digits", tr("The current data is not a set of counts."))
         numbers = data.features
-    as_image = not is_own or session.source == "digits"
+    as_image = not is_own or workspace.source == "digits"
     kernel = KERNELS[
         scene.choice(
             "bins", "Kernel", {name: KERNELS[name].title for name in ("intersection", "chi2")}, settings.bins
@@ -35,7 +38,7 @@ def histograms(session: Session, scene: Scene) -> None:
         for name, label, default in (("row", "First row", 4), ("other_row", "Second row", 9))
     ]
     sigma = scene.sigma(2) if kernel.axis else 1
-    session.need_solver()
+    need_solver()
     low, span = numbers.min(), numbers.max() - numbers.min()
     first, second = ((numbers.iloc[rows] - low) / span).fillna(0).to_numpy()
     similarity = bin_by_bin(kernel, first, second, sigma)

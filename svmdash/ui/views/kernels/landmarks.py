@@ -11,34 +11,38 @@ from svmdash.figures.plane import boundary_figure
 from svmdash.studies.kernels import feature_maps
 from svmdash.studies.kernels.feature_maps import LECTURE_THETA, Holdout, similarities
 from svmdash.studies.plane.linear import fit_line
-from svmdash.ui.stage.scene import Gesture, Scene, bold, marks_at, weighted_sum
-from svmdash.ui.state.session import Session
+from svmdash.ui.stage.encoding import marks_at
+from svmdash.ui.stage.numbers import bold, weighted_sum
+from svmdash.ui.stage.parts import Gesture
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.settings import MAX_LANDMARKS, Place, read_setting
+from svmdash.ui.state.workspace import Workspace
 
 _PROBE = -1
 _MAX_ROWS_AS_LANDMARKS, _MAX_GRAM_ROWS = 600, 120
 
 
-def _starting(session: Session) -> np.ndarray:
-    plane = session.pair
-    return session.cached(("landmarks", plane.digest), lambda: feature_maps.starting_landmarks(plane))
+def _starting(workspace: Workspace) -> np.ndarray:
+    plane = workspace.pair
+    return workspace.results.quick(feature_maps.starting_landmarks, plane)
 
 
-def _placed(session: Session) -> tuple[list[Place], list[float]]:
+def _placed(workspace: Workspace) -> tuple[list[Place], list[float]]:
     """The landmarks, and a θ with an entry for each after θ₀."""
-    landmarks = session.settings.landmarks or [(x, y) for x, y in _starting(session).tolist()]
-    theta = [*(session.settings.theta or LECTURE_THETA), *[0.0] * MAX_LANDMARKS]
+    landmarks = workspace.settings.landmarks or [(x, y) for x, y in _starting(workspace).tolist()]
+    theta = [*(workspace.settings.theta or LECTURE_THETA), *[0.0] * MAX_LANDMARKS]
     return list(landmarks), theta[: len(landmarks) + 1]
 
 
-def _arrange(session: Session, gesture: Gesture) -> None:
+def _arrange(workspace: Workspace, gesture: Gesture) -> None:
     (landmarks, theta), place, mark = (
-        _placed(session),
-        session.pair.scaled(gesture.x, gesture.y),
+        _placed(workspace),
+        workspace.pair.scaled(gesture.x, gesture.y),
         gesture.mark,
     )
     if mark == _PROBE:
-        session.update(probe=place if gesture.kind == "drag" else session.settings.probe)
+        workspace.update(probe=place if gesture.kind == "drag" else workspace.settings.probe)
         return
     if mark is None:
         if len(landmarks) == MAX_LANDMARKS:
@@ -48,45 +52,45 @@ def _arrange(session: Session, gesture: Gesture) -> None:
         landmarks[mark] = place
     elif mark < len(landmarks) > 1:
         del landmarks[mark], theta[mark + 1]
-    session.update(landmarks=tuple(landmarks), theta=tuple(theta))
+    workspace.update(landmarks=tuple(landmarks), theta=tuple(theta))
 
 
-def _set_weight(session: Session, position: int, text: str) -> None:
-    theta = _placed(session)[1]
+def _set_weight(workspace: Workspace, position: int, text: str) -> None:
+    theta = _placed(workspace)[1]
     try:
         theta[position] = read_setting("theta", f"0~{text}")[1]
     except InputError as error:
         raise InputError("θ must be a number, such as −0.5.") from error
-    session.update(theta=tuple(theta))
+    workspace.update(theta=tuple(theta))
 
 
-def _learn(session: Session, sigma: float) -> None:
-    plane = session.pair
-    features = similarities(np.array(_placed(session)[0]), sigma, plane.points).astype(float)
-    line = fit_line(features, plane.signs, session.settings.C or 1)
-    session.update(theta=tuple(np.clip([line.intercept, *line.theta], -1e6, 1e6).round(2).tolist()))
+def _learn(workspace: Workspace, sigma: float) -> None:
+    plane = workspace.pair
+    features = similarities(np.array(_placed(workspace)[0]), sigma, plane.points).astype(float)
+    line = fit_line(features, plane.signs, workspace.settings.C or 1)
+    workspace.update(theta=tuple(np.clip([line.intercept, *line.theta], -1e6, 1e6).round(2).tolist()))
 
 
-def by_hand(session: Session, scene: Scene) -> None:
-    sigma, plane = scene.sigma(), session.pair
-    landmarks, theta = map(np.array, _placed(session))
+def by_hand(workspace: Workspace, scene: Scene) -> None:
+    sigma, plane = scene.sigma(), workspace.pair
+    landmarks, theta = map(np.array, _placed(workspace))
     reach = float(max(3, 5 * np.ceil(np.abs(theta).max() / 5) * (np.abs(theta).max() > 3)))
     for j, weight in enumerate(theta.tolist()):
-        on = partial(_set_weight, session, j)
+        on = partial(_set_weight, workspace, j)
         scene.slider(f"theta{j}", indexed("θ", j), (-reach, reach), weight, 0.05, on=on, compact=True)
-    scene.button("Learn θ", lambda: _learn(session, sigma), primary=True)
-    scene.button("Start again", lambda: session.update(landmarks=None, theta=None, probe=None))
+    scene.button("Learn θ", lambda: _learn(workspace, sigma), primary=True)
+    scene.button("Start again", lambda: workspace.update(landmarks=None, theta=None, probe=None))
     solid = scene.switch("solid", "Show the bumps in 3-D")
-    session.need_solver()
+    need_solver()
 
-    probe = np.array(session.settings.probe or _starting(session)[0] + (0.1, 0.42))
+    probe = np.array(workspace.settings.probe or _starting(workspace)[0] + (0.1, 0.42))
     boundary = feature_maps.landmark_boundary(plane, landmarks, sigma, theta)
     marks = marks_at(plane.in_units(np.vstack([landmarks, probe])), [*range(len(landmarks)), _PROBE])
     figure, about = (
         figures.landmark_figure(plane, boundary, landmarks, sigma, probe),
         "Landmarks, a probe and the boundary.",
     )
-    scene.chart("landmarks", figure, about, span=8, on=partial(_arrange, session), marks=marks, drag=True)
+    scene.chart("landmarks", figure, about, span=8, on=partial(_arrange, workspace), marks=marks, drag=True)
     bumps = (
         figures.bumps_solid_figure(plane, landmarks, sigma)
         if solid
@@ -111,18 +115,18 @@ def by_hand(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def every_row(session: Session, scene: Scene) -> None:
-    plane = session.pair.at_most(_MAX_ROWS_AS_LANDMARKS)
-    holdout = session.cached(("holdout", plane.digest), lambda: Holdout.of(plane))
+def every_row(workspace: Workspace, scene: Scene) -> None:
+    plane = workspace.pair.at_most(_MAX_ROWS_AS_LANDMARKS)
+    holdout = workspace.results.quick(Holdout.of, plane)
     training, m = holdout.training, len(holdout.training)
     count = int(
-        scene.slider("count", "Landmarks", (min(3, m - 1), m), min(session.settings.count, m), whole=True)
+        scene.slider("count", "Landmarks", (min(3, m - 1), m), min(workspace.settings.count, m), whole=True)
     )
     C, sigma = scene.C(), scene.sigma()
-    scene.button("Use every row", lambda: session.update(count=m), count < m)
+    scene.button("Use every row", lambda: workspace.update(count=m), count < m)
     if not len(holdout.validation):
         raise InputError("There are too few rows to hold some back for validation. Add rows.")
-    session.need_solver()
+    need_solver()
     lecture, true = (
         feature_maps.lecture_model(holdout, count, sigma, C),
         feature_maps.kernel_model(holdout, sigma, C),
@@ -133,16 +137,16 @@ def every_row(session: Session, scene: Scene) -> None:
     scene.chart("kernel", figure, "The kernel SVM on the same rows.", "Kernel SVM: penalty θᵀKθ", 6)
     # The curve takes a dozen fits, so while a slider moves the last one stays up.
     key, counts = ("by count", plane.digest), np.unique(np.geomspace(min(3, m), m, 12).round().astype(int))
-    if not session.moving or key not in session.scratch:
-        session.scratch[key] = session.cached(
-            (key, sigma, C), lambda: feature_maps.lecture_scores(holdout, counts, sigma, C)
+    if not scene.session.moving or key not in workspace.scratch:
+        workspace.scratch[key] = workspace.results.quick(
+            feature_maps.lecture_scores, holdout, counts, sigma, C
         )
-        session.scratch[key, "figure"] = figures.count_figure(
-            counts, session.scratch[key], count, lecture.score, true.score
+        workspace.scratch[key, "figure"] = figures.count_figure(
+            counts, workspace.scratch[key], count, lecture.score, true.score
         )
     scene.chart(
         "counts",
-        session.scratch[key, "figure"],
+        workspace.scratch[key, "figure"],
         "Validation accuracy by the number of landmarks.",
         size="more",
     )
@@ -160,20 +164,21 @@ def every_row(session: Session, scene: Scene) -> None:
     scene.plane_note(plane)
 
 
-def gram_matrix(session: Session, scene: Scene) -> None:
-    plane, sigma = session.pair.at_most(_MAX_GRAM_ROWS), scene.sigma()
+def gram_matrix(workspace: Workspace, scene: Scene) -> None:
+    plane, sigma = workspace.pair.at_most(_MAX_GRAM_ROWS), scene.sigma()
     plane, m = plane.take(np.argsort(plane.points[:, 0])), len(plane)
     row = (
-        int(scene.slider("row", "Row", (1, m), min(session.settings.row or m // 4 + 1, m), 1, whole=True)) - 1
+        int(scene.slider("row", "Row", (1, m), min(workspace.settings.row or m // 4 + 1, m), 1, whole=True))
+        - 1
     )
-    session.need_solver()
+    need_solver()
     gram = similarities(plane.points, sigma, plane.points)
 
     def pick_row(gesture: Gesture) -> None:
-        session.update(row=int(np.clip(round(gesture.y), 0, m - 1)) + 1)
+        workspace.update(row=int(np.clip(round(gesture.y), 0, m - 1)) + 1)
 
     def pick_point(gesture: Gesture) -> None:
-        session.update(row=session.settings.row if gesture.mark is None else gesture.mark + 1)
+        workspace.update(row=workspace.settings.row if gesture.mark is None else gesture.mark + 1)
 
     scene.chart(
         "gram", figures.gram_figure(plane, gram, row), "The Gram matrix.", span=6, size="short", on=pick_row

@@ -2,30 +2,37 @@
 
 import pandas as pd
 
+from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.figures.kernels import substrings_figure
 from svmdash.figures.theme import ACCENT, colour_of, literal
+from svmdash.runtime.progress import Progress
 from svmdash.studies.kernels.similarity import shared_substrings, substring_weights
 from svmdash.studies.plane.projection import REST
-from svmdash.tuning.spec import model_spec
-from svmdash.ui.controls import tuning
 from svmdash.ui.controls.stand_in import stand_in
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
-from svmdash.wording import counted, quoted
+from svmdash.ui.controls.tuning import text_menu
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import need_solver
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import counted, quoted, tr
 
 _SUBSTRINGS_SHOWN = 14
 
 
-def strings(session: Session, scene: Scene) -> None:
-    data, (negative, positive) = session.data, session.two_classes
+def strings(workspace: Workspace, scene: Scene) -> None:
+    data, (negative, positive) = workspace.data, workspace.two_classes
     if not data.columns_of(Kind.TEXT):
-        data, negative, positive = stand_in(session, scene, "dna", "has no text column"), 0, 1
-    column = tuning.text_column(session, scene, data) or model_spec(data, "string").text or ""
+        data, negative, positive = (
+            stand_in(workspace, scene, "dna", tr("The current data has no text column.")),
+            0,
+            1,
+        )
+    column = text_menu(workspace, scene, data) or ""
     examples = data.features[column].fillna("")[
         data.codes == negative if negative != REST else data.codes == positive
     ]
-    typed = [getattr(session.settings, name) for name in ("first", "second")]
+    typed = [getattr(workspace.settings, name) for name in ("first", "second")]
     first, second = (
         scene.text(
             name,
@@ -35,10 +42,10 @@ def strings(session: Session, scene: Scene) -> None:
         for number, (name, text) in enumerate(zip(("first", "second"), typed, strict=True))
     )
     k, C = (
-        int(scene.slider("k", "k", (1, 12), session.settings.k or 4, 1, "substring length", whole=True)),
-        session.settings.C or 1,
+        int(scene.slider("k", "k", (1, 12), workspace.settings.k or 4, 1, "substring length", whole=True)),
+        workspace.settings.C or 1,
     )
-    session.need_solver()
+    need_solver()
     similarity = shared_substrings(first, second, k)
     figure = (
         substrings_figure(similarity.parts[:_SUBSTRINGS_SHOWN], "share of the similarity", ACCENT)
@@ -60,11 +67,7 @@ def strings(session: Session, scene: Scene) -> None:
         f"counts is {similarity.value:.3f}."
     )
 
-    def extremes(_: object) -> pd.Series:
-        weights = substring_weights(data, column, negative, positive, k, C)
-        return weights[weights.abs().nlargest(_SUBSTRINGS_SHOWN).index]
-
-    weights = session.need(("substrings", data.digest, column, negative, positive, k, C), "Fitting", extremes)
+    weights = workspace.results.background(tr("Fitting"), _strongest, data, column, negative, positive, k, C)
     names = ["the rest" if negative == REST else data.classes[negative], data.classes[positive]]
     colours = [colour_of(positive if weight > 0 else negative) for weight in weights]
     figure = substrings_figure(
@@ -76,3 +79,10 @@ def strings(session: Session, scene: Scene) -> None:
         f" Fitted at C = {C:g}, the model leans most on {bold(quoted(top))}, a sign of "
         f"{quoted(names[int(weights[top] > 0)])}."
     )
+
+
+def _strongest(
+    data: Dataset, column: str, negative: int, positive: int, k: int, C: float, progress: Progress
+) -> pd.Series:
+    weights = substring_weights(data, column, negative, positive, k, C)
+    return weights[weights.abs().nlargest(_SUBSTRINGS_SHOWN).index]

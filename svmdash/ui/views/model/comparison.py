@@ -1,19 +1,20 @@
 """Which kind of model suits this table?"""
 
-from functools import partial
-
 from svmdash.figures.model import comparison_figure, regime_figure
 from svmdash.studies.model.advice import advise
 from svmdash.studies.model.comparison import compare_models
-from svmdash.ui.controls import tuning
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
+from svmdash.ui.controls.tuning import search_controls
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
 
-def which(session: Session, scene: Scene) -> None:
-    tuning.kernel_controls(session, scene)
-    data, train = session.data, tuning.parts(session, scene)[0]
-    advice = session.cached(("advice", data.digest), lambda: advise(data))
+def which(workspace: Workspace, scene: Scene) -> None:
+    tuning = Tuning(workspace)
+    search_controls(tuning, scene)
+    advice = workspace.results.quick(advise, tuning.data)
     scene.chart(
         "regimes", regime_figure(advice), "The rule's three regimes, and this table.", "The rule of thumb", 6
     )
@@ -23,8 +24,8 @@ def which(session: Session, scene: Scene) -> None:
         "A neural network does well in all three regimes, but may train slowly. The Wide and Long samples "
         "show the other two."
     )
-    grid, key = tuning.grid_of(session, train)
-    entries = session.need((key, grid.metric, "race"), "Racing", partial(compare_models, train, grid))
+    grid = tuning.grid
+    entries = workspace.results.background(tr("Comparing models"), compare_models, tuning.train, grid)
     scene.chart(
         "race",
         comparison_figure(entries, grid.metric),

@@ -1,5 +1,6 @@
 """How good is it?"""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -8,23 +9,25 @@ import streamlit as st
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.figures.model import confusion_figure, curve_figure
-from svmdash.io.new_rows import UnmatchedLabelsError, read_labelled_rows
+from svmdash.io.new_rows import NewRows, UnmatchedLabelsError, read_labelled_rows
 from svmdash.models.testing import HeldOutScores, score_on_test
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.controls import tuning
-from svmdash.ui.controls.chosen_model import chosen_model, fitted
-from svmdash.ui.controls.second_file import SecondFile, second_file_uploader
+from svmdash.ui.controls.chosen_model import fitted, show_chosen_model
+from svmdash.ui.controls.second_file import second_file_uploader
 from svmdash.ui.controls.widgets import show_table
-from svmdash.ui.stage.scene import Scene, bold
-from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD
-from svmdash.wording import counted, quoted
+from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.results import key_of
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import SecondFile
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import counted, quoted, tr
 
 _SLOT = "test-file"
 _MAX_MAPPED_LABELS = 12
 
 
-def _offer_mapping(scene: Scene, file: SecondFile, error: UnmatchedLabelsError) -> None:
+def _offer_mapping(scene: Scene, error: UnmatchedLabelsError) -> None:
     options = (
         {"": "Choose…"}
         | {str(code): str(name) for code, name in enumerate(error.classes)}
@@ -33,19 +36,24 @@ def _offer_mapping(scene: Scene, file: SecondFile, error: UnmatchedLabelsError) 
 
     def settle(label: str, text: str) -> None:
         if text in options and text:
-            file.mapping[label] = None if text == "skip" else error.classes[int(text)]
+            files = scene.workspace.second_files
+            meaning = None if text == "skip" else error.classes[int(text)]
+            files[_SLOT] = replace(files[_SLOT], mapping={**files[_SLOT].mapping, label: meaning})
 
     for label in error.unmatched[:_MAX_MAPPED_LABELS]:
         scene.choice(f"map {label}", f"{quoted(label)} means", options, "", partial(settle, label), menu=True)
 
 
-def _own_test_rows(session: Session, scene: Scene, data: Dataset, file: SecondFile) -> Dataset:
-    scene.button("Remove the test file", lambda: session.files.pop(_SLOT, None))
-    key = ("test rows", data.digest, file.id, tuple(file.mapping.items()))
+def _labelled_rows(data: Dataset, file: SecondFile) -> NewRows:
+    return read_labelled_rows(data, file.table, file.mapping)
+
+
+def _own_test_rows(workspace: Workspace, scene: Scene, data: Dataset, file: SecondFile) -> Dataset:
+    scene.button("Remove the test file", lambda: workspace.second_files.pop(_SLOT, None))
     try:
-        rows = session.cached(key, lambda: read_labelled_rows(data, file.table, file.mapping), private=True)
+        rows = workspace.results_with(file).quick(_labelled_rows, data, file)
     except UnmatchedLabelsError as error:
-        _offer_mapping(scene, file, error)
+        _offer_mapping(scene, error)
         raise
     scene.notes += rows.notes
     labels = data.labels[:0] if rows.labels is None else rows.labels
@@ -57,25 +65,30 @@ def _own_test_rows(session: Session, scene: Scene, data: Dataset, file: SecondFi
     return test
 
 
-def test(session: Session, scene: Scene) -> None:
-    scene.below.append(lambda: second_file_uploader(session, _SLOT, "Or test on a labelled file of your own"))
-    choice, file = chosen_model(session, scene), session.files.get(_SLOT)
-    train, rows = choice.train, choice.test
+def test(workspace: Workspace, scene: Scene) -> None:
+    scene.below.append(
+        lambda: second_file_uploader(scene.session, _SLOT, "Or test on a labelled file of your own")
+    )
+    tuning, file = Tuning(workspace), workspace.second_files.get(_SLOT)
+    show_chosen_model(tuning, scene)
+    train, rows = tuning.train, tuning.test
     if file:
-        train = tuning.all_rows(session)
-        rows = _own_test_rows(session, scene, train, file)
+        train = tuning.data
+        rows = _own_test_rows(workspace, scene, train, file)
     if not len(rows):
         raise InputError(
             "This table is too small to hold a test part back. Upload a test file of your own below."
         )
-    source = session.upload.name if session.source == UPLOAD and session.upload else rows.digest
-    counter, asked = file.table.name if file else source, (train.digest, rows.digest, choice.key)
+    # The table is the file, not its reading: dropping a column makes another model for the same test rows.
+    held = file.file if file else workspace.upload and workspace.upload.file
+    table = (held.digest if held else workspace.original.digest, rows.labels.name)
+    asked = key_of((train, rows, tuning.chosen_settings))
+    seen = scene.session.looks.get(table, frozenset())
 
     def look() -> None:
-        session.scratch["tested"] = asked
-        session.looks[counter] += 1
+        scene.session.looks[table] = seen | {asked}
 
-    is_open, looks = session.scratch.get("tested") == asked, session.looks[counter]
+    is_open, looks = asked in seen, len(seen)
     scene.button("Score on the test part", look, not is_open, primary=True)
     scene.readouts["Looks at the test part"] = str(looks)
     scene.notes.append(
@@ -90,14 +103,11 @@ def test(session: Session, scene: Scene) -> None:
         )
         scene.chart("waiting", None, about, size="short")
         return
-    model = fitted(session, scene, train, choice)
-    report = session.need(
-        ("report", *asked),
-        "Predicting the test rows",
-        partial(score_on_test, model, rows),
-        private=bool(file),
+    results = workspace.results_with(file) if file else workspace.results
+    report = results.background(
+        tr("Predicting the test rows"), score_on_test, fitted(tuning, scene, train), rows
     )
-    _show(scene, report, rows, choice.grid.metric if choice.grid.metric in report.scores else "accuracy")
+    _show(scene, report, rows, tuning.metric if tuning.metric in report.scores else "accuracy")
     if looks > 1:
         scene.caption += f" You have now looked {bold(f'{looks} times')}, so take it as a little optimistic."
 

@@ -1,0 +1,76 @@
+"""What stands between a page's title and its views: notices, problems, and ways back."""
+
+import streamlit as st
+
+from svmdash.io.infer.label import ContinuousLabelError
+from svmdash.ui.controls.label import label_menu
+from svmdash.ui.controls.reading import reading_controls
+from svmdash.ui.controls.widgets import say
+from svmdash.ui.state.session import Session
+from svmdash.ui.state.uploads import Upload
+from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import quoted, tr, trn
+
+
+def show_messages(session: Session, page: str) -> None:
+    for notice in session.notices:
+        say(notice, "notice")
+    session.notices = []
+    if session.draft:
+        _draft_problem(session, session.draft)
+    workspace = session.workspace
+    if workspace.set_aside:
+        _edits_set_aside(workspace)
+    if workspace.settings.points and page != "margin":
+        _edits_in_use(workspace)
+
+
+def _draft_problem(session: Session, draft: Upload) -> None:
+    """Say why an upload or a correction is not in use, with the quickest ways to put that right."""
+    problem = draft.problem
+    text = tr(
+        "{name}: {problem} The data in use is unchanged.", name=quoted(draft.file.name), problem=str(problem)
+    )
+    say(text, "problem")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if draft.table is not None:
+            with st.container(width=220):
+                label_menu(session, draft, tr("Label column"))
+        if isinstance(problem, ContinuousLabelError):
+            at = st.number_input(tr("Threshold"), value=float(problem.threshold), format="%g", width=150)
+            split = {"label": problem.column, "threshold": at}
+            st.button(
+                tr("Split at the threshold"),
+                type="primary",
+                on_click=lambda: session.adopt(draft.rebuilt(**split)),
+            )
+        with st.popover(tr("Read it another way")):
+            reading_controls(session, draft, key="draft")
+        is_correction = draft.file.id in session.workspaces
+        st.button(
+            tr("Undo this change") if is_correction else tr("Dismiss"),
+            on_click=lambda: setattr(session, "draft", None),
+        )
+
+
+def _edits_set_aside(workspace: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(tr("What you placed by hand was set aside."), "notice")
+        st.button(tr("Bring it back"), icon=":material/undo:", on_click=workspace.restore_edits)
+        st.button(
+            tr("Dismiss"),
+            key="dismiss-edits",
+            type="tertiary",
+            on_click=lambda: setattr(workspace, "set_aside", None),
+        )
+
+
+def _edits_in_use(workspace: Workspace) -> None:
+    text = trn(
+        "This is the 2-D view with {count:,} point edited by hand.",
+        "This is the 2-D view with {count:,} points edited by hand.",
+        len(workspace.settings.points),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(text)
+        st.button(tr("Use the original"), type="tertiary", on_click=lambda: workspace.update(points=()))

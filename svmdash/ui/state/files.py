@@ -1,0 +1,136 @@
+"""The one registry of the files that the server holds in memory, whatever they are for."""
+
+import gc
+import threading
+import time
+import uuid
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from typing import Protocol
+
+from svmdash.errors import InputError
+from svmdash.runtime import memory
+from svmdash.runtime.memory import MB
+from svmdash.ui.state import cache
+from svmdash.wording import tr
+
+PEAK_WHILE_READING = 8
+KEPT_AFTER_READING = 4
+"""Both are multiples of the file's size."""
+GRACE_SECONDS = 115
+"""A tab that has lost its connection may come back for this long."""
+_MAX_KEPT_FOR_THE_ABSENT = 200 * MB
+_RELOAD_SECONDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class HeldFile:
+    name: str
+    content: bytes = field(repr=False)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @cached_property
+    def digest(self) -> str:
+        return blake2b(self.content, digest_size=16).hexdigest()
+
+
+class Holder(Protocol):
+    """A session, as the registry sees it."""
+
+    last_seen: float
+
+    @property
+    def files(self) -> set[HeldFile]: ...
+
+    @property
+    def is_connected(self) -> bool: ...
+
+    def discard(self) -> None: ...
+
+
+class Registry:
+    """It asks the holders what they hold, and so keeps no count that could go wrong."""
+
+    def __init__(self) -> None:
+        self._holders: dict[str, Holder] = {}
+        self._lock = threading.RLock()
+
+    def add(self, token: str, holder: Holder) -> None:
+        with self._lock:
+            self._holders[token] = holder
+
+    def find(self, token: str) -> Holder | None:
+        with self._lock:
+            return self._holders.get(token)
+
+    def remove(self, token: str) -> None:
+        with self._lock:
+            holder = self._holders.pop(token, None)
+            if holder is not None:
+                holder.discard()
+
+    def held(self) -> set[HeldFile]:
+        with self._lock:
+            return {file for holder in self._holders.values() for file in holder.files}
+
+    def admit(self, name: str, content: bytes) -> HeldFile:
+        """Return the file as one that can be held, or refuse it if the server has no room to read it."""
+        needed = PEAK_WHILE_READING * len(content)
+        with self._lock:
+            self._limit_the_absent(needed)
+            room = memory.budget() - _bytes_of(self.held())
+        if needed > room:
+            raise InputError(
+                tr(
+                    "This server has memory for a file of {room:.0f} MB at the moment, and this one is "
+                    "{size:.0f} MB. Upload a sample of its rows, remove a table that you no longer need, or "
+                    "run svmdash on your own computer.",
+                    room=max(room, 0) / PEAK_WHILE_READING / MB,
+                    size=len(content) / MB,
+                )
+            )
+        return HeldFile(name, content)
+
+    def expire(self, now: float) -> bool:
+        """Let go of visitors who have been away too long, and of results whose file has gone.
+
+        Returns whether any file went.
+        """
+        with self._lock:
+            before = len(self.held())
+            for token, holder in list(self._holders.items()):
+                if holder.is_connected:
+                    holder.last_seen = now
+                elif now - holder.last_seen > GRACE_SECONDS:
+                    self.remove(token)
+            held = self.held()
+        cache.forget_all_but({file.id for file in held})
+        return len(held) < before
+
+    def _limit_the_absent(self, needed: int) -> None:
+        """Visitors who have dropped off keep their files only while there is room to spare."""
+        absent = [
+            (token, each) for token, each in self._holders.items() if each.files and not each.is_connected
+        ]
+        absent.sort(key=lambda entry: entry[1].last_seen)
+        removed = False
+        while absent:
+            kept = _bytes_of({file for _, holder in absent for file in holder.files})
+            token, longest_away = absent.pop(0)
+            may_be_reloading = time.monotonic() - longest_away.last_seen < _RELOAD_SECONDS
+            is_hoarding = kept > min(memory.budget() // 20, _MAX_KEPT_FOR_THE_ABSENT) and not may_be_reloading
+            if not is_hoarding and needed + _bytes_of(self.held()) <= memory.budget():
+                break
+            self.remove(token)
+            removed = True
+        if removed:
+            cache.forget_all_but({file.id for file in self.held()})
+            gc.collect()
+
+
+def _bytes_of(files: set[HeldFile]) -> int:
+    return KEPT_AFTER_READING * sum(len(file.content) for file in files)
+
+
+registry = Registry()

@@ -1,0 +1,69 @@
+"""Finding the session that belongs to a browser tab, across reloads and dropped connections."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.components.v2 import component
+
+from svmdash.ui import compat
+from svmdash.ui.state.files import registry
+from svmdash.ui.state.session import Session
+
+_SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
+
+
+class _Connection:
+    """One Streamlit session. It starts with a new Session, until the tab shows the token of an older one."""
+
+    def __init__(self) -> None:
+        self.id = compat.connection_id()
+        self.session = Session(self.id)
+        self.is_settled = False
+
+    def drop(self) -> None:
+        if self.session.connection == self.id:
+            self.session.leave()
+
+    def resume(self, token: str) -> None:
+        self.is_settled = True
+        earlier = registry.find(token)
+        if not isinstance(earlier, Session) or earlier is self.session:
+            return
+        registry.remove(self.session.token)
+        if earlier.is_connected:
+            self.session = earlier.copy(self.id)
+            return
+        compat.close_if_disconnected(earlier.connection)
+        earlier.connection = self.id
+        self.session = earlier
+
+
+@st.cache_resource(scope="session", on_release=_Connection.drop, show_spinner=False)
+def _connection() -> _Connection:
+    """Streamlit releases this as soon as the websocket closes, long before it drops the session's state."""
+    if "connection" not in st.session_state:
+        st.session_state.connection = _Connection()
+    connection: _Connection = st.session_state.connection
+    if registry.find(connection.session.token) is None:
+        connection.session = Session(connection.id)  # It was away for too long.
+    return connection
+
+
+def current_session() -> Session:
+    return _connection().session
+
+
+def exchange_tokens(needs_answer: bool) -> tuple[bool, bool]:
+    """Offer the tab a token, and take over the earlier session whose token it may hold.
+
+    Returns whether the tab answered just now, and whether the page must wait for it to answer.
+    """
+    connection = _connection()
+    answer = (st.session_state.get("tab") or {}).get("answer") or {}
+    has_answered = not connection.is_settled and answer.get("offered") == connection.session.token
+    if has_answered:
+        connection.resume(str(answer.get("held")))
+    waiting = needs_answer and not connection.is_settled
+    data = {"token": connection.session.token, "settled": connection.is_settled, "waiting": waiting}
+    component("svmdash_tab", js=_SCRIPT)(key="tab", data=data, on_answer_change=lambda: None)
+    return has_answered, waiting

@@ -1,0 +1,181 @@
+"""One table with all that a visitor has done to it: its reading, its edits and its settings."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmdash.data.dataset import Dataset
+from svmdash.data.shapes import SHAPES
+from svmdash.io.samples import sample
+from svmdash.studies.plane.projection import REST, Edit, Plane, plane_of
+from svmdash.ui.state.files import HeldFile
+from svmdash.ui.state.jobs import Jobs
+from svmdash.ui.state.results import Results
+from svmdash.ui.state.settings import MAX_EDITS, UPLOAD, Scope, Settings, defaults_of, values_of
+from svmdash.ui.state.uploads import SecondFile, Upload
+
+_PLACED_BY_HAND = ("points", "landmarks", "line")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The rows as they were, and what stood on them."""
+
+    settings: Mapping[str, Any]
+    upload: Upload | None
+    """It is kept without its cells, which can be read again."""
+
+
+class Workspace:
+    """Menus, charts, downloads and links all read from here, and keep no copy."""
+
+    def __init__(self, source: str | Upload, jobs: Jobs) -> None:
+        self.upload = None if isinstance(source, str) else source
+        self.source = source if isinstance(source, str) else UPLOAD
+        self.jobs = jobs
+        self.settings = Settings()
+        self.second_files: dict[str, SecondFile] = {}
+        self.history: list[Snapshot] = []
+        self.set_aside: Snapshot | None = None
+        """The latest hand edits that another change displaced."""
+        self.scratch: dict[Hashable, Any] = {}
+        """Views keep here what they last drew of these rows. No result may depend on it."""
+
+    def copy(self, jobs: Jobs) -> "Workspace":
+        twin = Workspace(self.upload or self.source, jobs)
+        twin.settings = self.settings
+        twin.second_files = dict(self.second_files)
+        twin.history = list(self.history)
+        twin.set_aside = self.set_aside
+        return twin
+
+    @property
+    def id(self) -> str:
+        return self.upload.file.id if self.upload else self.source
+
+    @property
+    def files(self) -> set[HeldFile]:
+        held = {each.file for each in list(self.second_files.values())}
+        return held | {self.upload.file} if self.upload else held
+
+    @property
+    def results(self) -> Results:
+        return Results(self.jobs, self.upload.file.id if self.upload else None)
+
+    def results_with(self, second: SecondFile) -> Results:
+        """Return the place for results that are made from a second file, and must go when it does."""
+        return Results(self.jobs, second.file.id)
+
+    def update(self, **changes: Any) -> None:
+        """Change settings. If that displaces hand edits, they are set aside and can be restored."""
+        settings = replace(self.settings, **changes)
+        if any(getattr(self.settings, name) and not getattr(settings, name) for name in _PLACED_BY_HAND):
+            self.set_aside = self._remember()
+        self._apply(settings)
+
+    def change_rows(self, **changes: Any) -> None:
+        """Change settings in a way that leaves nothing placed by hand on the rows that it was placed on."""
+        self.update(**{**defaults_of(Scope.ROWS), "data": self.source, **changes})
+        self.scratch = {}
+
+    def replace_settings(self, settings: Settings) -> None:
+        """Take a whole state from a link or a lesson. Edits that it replaces are set aside."""
+        edited_rows = {edit.row for edit in self.settings.points}
+        if settings.points and not edited_rows <= {edit.row for edit in settings.points}:
+            self.set_aside = self._remember()
+        self.update(**vars(settings))
+        self.scratch = {}
+
+    def edit_points(self, points: tuple[Edit, ...], continues_a_drag: bool = False) -> None:
+        if not continues_a_drag:
+            self._remember()
+        self._apply(replace(self.settings, points=points))
+
+    def correct(self, upload: Upload) -> None:
+        """Use another reading of the same file."""
+        before = self.original
+        assert upload.data is not None
+        has_same_labels = np.array_equal(before.codes, upload.data.codes)
+        if not has_same_labels:
+            self.update(**defaults_of(Scope.MODEL))
+        if not (has_same_labels and _has_same_columns(before, upload.data)):
+            self.change_rows()
+        self.upload = upload
+        self.scratch = {}
+
+    def undo(self) -> None:
+        if self.history:
+            snapshot = self.history.pop()
+            if snapshot is self.set_aside:
+                self.set_aside = None
+            self._return_to(snapshot)
+
+    def restore_edits(self) -> None:
+        """Bring back the edits that were set aside, with the rows that they stood on."""
+        snapshot = self.set_aside
+        if snapshot is not None:
+            self.set_aside = None
+            self._remember()
+            self._return_to(snapshot)
+
+    def _apply(self, settings: Settings) -> None:
+        # Edits make a table of their own, so other views must stop showing their favourite samples.
+        self.settings = replace(settings, data=self.source) if settings.points else settings
+
+    def _remember(self) -> Snapshot:
+        upload = replace(self.upload, table=None, data=None) if self.upload else None
+        snapshot = Snapshot(values_of(self.settings, Scope.SAMPLE, Scope.ROWS), upload)
+        self.history = [*self.history[-MAX_EDITS:], snapshot]
+        return snapshot
+
+    def _return_to(self, snapshot: Snapshot) -> None:
+        then, now = snapshot.upload, self.upload
+        if then and now and (then.reading, then.building) != (now.reading, now.building):
+            self.upload = then.reread()
+        self._apply(replace(self.settings, **snapshot.settings))
+
+    @property
+    def original(self) -> Dataset:
+        """The table without hand edits."""
+        if self.upload and self.upload.data is not None:
+            return self.upload.data
+        if self.source in SHAPES:
+            settings = self.settings
+            return self.results.quick(sample, self.source, settings.rows, settings.noise, settings.seed)
+        return self.results.quick(sample, self.source)
+
+    @property
+    def plane(self) -> Plane:
+        unedited = self.results.quick(plane_of, self.original, self.settings.x, self.settings.y)
+        return unedited.edited(self.settings.points)
+
+    @property
+    def data(self) -> Dataset:
+        """The table that models use: the 2-D view once it has been edited, and otherwise the original."""
+        if not self.settings.points:
+            return self.original
+        return self.results.quick(Plane.dataset, self.plane, self.original.name)
+
+    @property
+    def two_classes(self) -> tuple[int, int]:
+        """The class that stands for y = 0, or REST, and the class that stands for y = 1."""
+        sizes = self.original.class_sizes
+        chosen = self.settings.classes
+        if chosen and chosen[0] != chosen[1] and chosen[1] != REST and max(chosen) < len(sizes):
+            return chosen
+        negative, positive = np.sort(np.argsort(-sizes, kind="stable")[:2]).tolist()
+        return negative, positive
+
+    @property
+    def pair(self) -> Plane:
+        return self.plane.pair(*self.two_classes)
+
+
+def _has_same_columns(before: Dataset, after: Dataset) -> bool:
+    """Return whether only the letters differ, as they do after a change of encoding."""
+    if list(before.kinds.values()) != list(after.kinds.values()):
+        return False
+    old, new = [data.features.select_dtypes("number").to_numpy() for data in (before, after)]
+    return before.features.shape == after.features.shape and np.array_equal(old, new, equal_nan=True)

@@ -1,0 +1,120 @@
+"""Who holds which file, and for how long."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from svmdash.export.csv import csv_bytes
+from svmdash.io.samples import mixed_table, sample
+from svmdash.ui import compat
+from svmdash.ui.controls.second_file import receive_second_file
+from svmdash.ui.state.files import GRACE_SECONDS, registry
+from svmdash.ui.state.results import key_of
+from svmdash.ui.state.session import MAX_UPLOADS, Session
+
+CONTENT = csv_bytes(mixed_table())
+
+
+@pytest.fixture(autouse=True)
+def connected(monkeypatch):
+    """The connections that count as open. Sessions that other tests left behind are gone."""
+    registry.expire(float("inf"))
+    names = set()
+    monkeypatch.setattr(compat, "is_connected", names.__contains__)
+    return names
+
+
+def fresh_object():
+    return object()
+
+
+def test_an_uploads_results_are_its_visitors_alone_and_go_with_the_file(connected):
+    first, second = Session("first"), Session("second")
+    for session in (first, second):
+        session.receive("rows.csv", CONTENT)
+    results = [session.workspace.results for session in (first, second)]
+    made = [each.quick(fresh_object) for each in results]
+    assert made[0] is not made[1]
+    connected.add("second")
+    first.leave()
+    registry.expire(time.monotonic() + GRACE_SECONDS / 2)
+    assert results[0].quick(fresh_object) is made[0]
+    registry.expire(time.monotonic() + GRACE_SECONDS + 1)
+    assert first.files == set()
+    assert results[0].quick(fresh_object) is not made[0]
+    assert results[1].quick(fresh_object) is made[1]
+
+
+def test_a_connection_that_came_back_without_a_rerun_loses_nothing(connected):
+    session = Session("tab")
+    session.receive("rows.csv", CONTENT)
+    session.leave()
+    connected.add("tab")
+    registry.expire(time.monotonic() + 130)
+    assert registry.find(session.token) is session
+    assert len(session.workspace.data) == 600
+
+
+def test_a_departed_visitors_upload_makes_way(monkeypatch):
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
+    content = csv_bytes(pd.concat([mixed_table()] * 30))
+    first, second = Session(), Session()
+    first.receive("rows.csv", content)
+    first.leave()
+    first.last_seen -= 30
+    assert first.workspace.upload is not None
+    second.receive("rows.csv", content)
+    assert first.workspace.upload is None
+    assert second.workspace.upload is not None
+
+
+def test_a_file_too_large_for_the_host_is_refused(monkeypatch):
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
+    session = Session()
+    session.receive("big.csv", bytes(20_000_000))
+    assert session.draft is None
+    assert "this one is 20 MB" in session.notices[0]
+
+
+def test_the_registry_counts_tables_drafts_and_second_files():
+    session = Session()
+    session.receive("earlier.csv", CONTENT)
+    session.receive("table.csv", CONTENT)
+    receive_second_file(session, "test-file", "test.csv", CONTENT)
+    session.receive("draft.csv", b"a,b\n1,2\n")
+    assert {file.name for file in registry.held()} == {"earlier.csv", "table.csv", "test.csv", "draft.csv"}
+    session.remove(session.workspace)
+    assert {file.name for file in registry.held()} == {"earlier.csv", "draft.csv"}
+    assert session.workspace.original.name == "earlier.csv"
+
+
+def test_the_oldest_table_goes_with_a_notice():
+    session = Session()
+    for number in range(MAX_UPLOADS + 1):
+        session.receive(f"{number}.csv", CONTENT)
+    assert [each.original.name for each in session.uploaded] == [f"{n + 1}.csv" for n in range(MAX_UPLOADS)]
+    assert "“0.csv” was removed" in session.notices[0]
+
+
+def test_a_duplicated_tab_goes_its_own_way():
+    session = Session()
+    session.receive("rows.csv", CONTENT)
+    twin = session.copy("twin")
+    twin.workspace.update(C=5)
+    twin.adopt(twin.workspace.upload.rebuilt(drop=["age"]))
+    assert session.settings.C is None
+    assert "age" in session.workspace.data.features
+    assert "age" not in twin.workspace.data.features
+
+
+def test_keys_tell_arguments_apart_and_refuse_closures():
+    moons = sample("moons")
+    flipped = replace(moons, labels=1 - moons.labels)
+    arguments = [moons, flipped, {"C": 1}, {"C": 2}, np.arange(3.0), np.ones(3), float("nan"), None]
+    assert len({key_of(each) for each in arguments}) == len(arguments)
+    assert key_of([sample("moons"), float("nan")]) == key_of([moons, float("nan")])
+    with pytest.raises(TypeError, match="cannot be part of a key"):
+        key_of(lambda: moons)
