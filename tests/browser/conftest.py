@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
@@ -17,6 +19,16 @@ def browser():
 @pytest.fixture(scope="package")
 def server(browser):
     with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def server_with_short_grace():
+    """It lets go of a departed visitor after two seconds, and not after two minutes."""
+    start = (
+        "from svmdash.ui.state import files; files.GRACE_SECONDS = 2; from svmdash.cli import main; main()"
+    )
+    with serving(sys.executable, "-c", start, "--no-browser", "--port={port}") as running:
         yield running
 
 

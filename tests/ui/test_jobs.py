@@ -49,4 +49,4 @@ def test_the_store_is_bounded_in_bytes():
         False,
         False,
     ]
-    cache.forget("someone")
+    cache.forget_all_but([])

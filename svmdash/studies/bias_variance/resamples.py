@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.shapes import SHAPES
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
@@ -103,3 +104,8 @@ def resampled_boundaries(
         )
 
     return plane, run_all(curves, list(resample_counts(plane.codes, plane.rows)), progress)
+
+
+def noise_floor(sample: str, noise: float, balanced: bool) -> float:
+    """Return the least error that any model could have on endless rows of a generated sample."""
+    return SHAPES[sample].noise_floor(noise, balanced)

@@ -20,7 +20,7 @@ from svmdash.ui.stage.component import stage
 from svmdash.ui.stage.scene import Draw
 from svmdash.ui.state import address
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD
+from svmdash.ui.state.setting_groups.table import UPLOAD
 from svmdash.ui.state.tab import current_session, exchange_tokens
 from svmdash.wording import tr
 

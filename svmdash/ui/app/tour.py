@@ -12,7 +12,8 @@ import streamlit as st
 from svmdash.errors import InputError
 from svmdash.ui.app.pages import PAGES
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD, Settings, from_query
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings, from_query
 from svmdash.wording import joined, quoted, tr
 
 STEPS_FILE = Path(__file__).parents[2] / "tour.toml"

@@ -6,7 +6,7 @@ from svmdash.errors import InputError
 from svmdash.studies.plane.projection import DELETED, REST, Edit
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.settings import MAX_EDITS
+from svmdash.ui.state.setting_groups.lessons import MAX_EDITS
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 

@@ -103,6 +103,7 @@ def _payload(scene: Scene, answers: str | None, served: Mapping[str, str]) -> st
         "caption": scene.caption,
         "formulas": scene.formulas,
         "notes": scene.notes,
+        "explanation": scene.explanation,
         "progress": scene.status,
         "problem": scene.problem,
         "answers": answers,

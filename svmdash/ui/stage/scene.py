@@ -8,6 +8,7 @@ from svmdash.errors import InputError
 from svmdash.figures.theme import Figure
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.encoding import encoded
+from svmdash.ui.stage.explanation import Explanation
 from svmdash.ui.stage.parts import (
     Button,
     Chart,
@@ -45,6 +46,7 @@ class Scene:
         self.caption = ""
         self.formulas: list[str] = []
         self.notes: list[str] = []
+        self.explanation: Explanation | None = None
         self.status: Status | None = None
         self.problem = ""
         self.handlers: dict[str, Callable[[Any], None]] = {}

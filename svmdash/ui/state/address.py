@@ -6,7 +6,9 @@ from urllib.parse import urlencode
 
 from svmdash.ui.state import uploads
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD, Scope, Settings, defaults_of, from_query, to_query, values_of
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings, defaults_of, from_query, to_query, values_of
 from svmdash.wording import tr
 
 MAX_LINK_CHARACTERS = 2000

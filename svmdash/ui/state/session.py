@@ -14,7 +14,9 @@ from svmdash.ui import compat
 from svmdash.ui.state import uploads
 from svmdash.ui.state.files import HeldFile, registry
 from svmdash.ui.state.jobs import Jobs
-from svmdash.ui.state.settings import UPLOAD, Scope, Settings, values_of
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings, values_of
 from svmdash.ui.state.uploads import Upload
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import quoted, tr

@@ -18,7 +18,7 @@ from svmdash.tuning.plan import MAX_EXACT_ROWS, SAMPLE_ROWS
 from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values, log_range
 from svmdash.tuning.spec import default_kernel, model_spec
 from svmdash.tuning.sweep import sweep
-from svmdash.ui.state.settings import Place
+from svmdash.ui.state.setting_groups.fields import Place
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr, trn
 

@@ -13,7 +13,10 @@ from svmdash.studies.plane.projection import REST, Edit, Plane, plane_of
 from svmdash.ui.state.files import HeldFile
 from svmdash.ui.state.jobs import Jobs
 from svmdash.ui.state.results import Results
-from svmdash.ui.state.settings import MAX_EDITS, UPLOAD, Scope, Settings, defaults_of, values_of
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.setting_groups.lessons import MAX_EDITS
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings, defaults_of, values_of
 from svmdash.ui.state.uploads import SecondFile, Upload
 
 _PLACED_BY_HAND = ("points", "landmarks", "line")

@@ -9,6 +9,6 @@ export default function (component) {
     // Streamlit's own copy also sets window.Plotly, so ours is taken the moment that it loads.
     add("script", { src: url(`${scene.plotly}/plotly.min.js`) }).then(() => window.Plotly),
     import(url(`${scene.web}/stage.js`)),
-    add("link", { rel: "stylesheet", href: url(`${scene.web}/stage.css`) }),
+    ...["stage", "words"].map((name) => add("link", { rel: "stylesheet", href: url(`${scene.web}/${name}.css`) })),
   ])).then(([Plotly, stage]) => stage.show(component, scene, Plotly));
 }

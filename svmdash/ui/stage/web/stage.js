@@ -2,6 +2,7 @@
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { element, keyed } from "./dom.js";
+import { showWords } from "./words.js";
 
 const LOST_AFTER_MS = 8000;
 const POLL_MS = 60;
@@ -17,7 +18,7 @@ class Stage {
   constructor(parent, Plotly) {
     const part = (name, tag = "div") => (this[name] = element(tag, `svm-${name}`));
     this.root = element("div", "svm-stage");
-    this.root.append(part("status"), part("main"), part("panel"), part("words"), part("more"));
+    this.root.append(part("status"), part("main"), part("panel"), part("words"), part("more"), part("explanation"));
     this.panel.append(part("controls"), part("readouts", "dl"));
     this.status.append(part("problem", "p"), part("progress"));
     this.progress.append(part("activity", "span"), part("bar", "progress"), part("halt", "button"));
@@ -91,7 +92,7 @@ class Stage {
     this.root.classList.toggle("svm-outdated", outdated);
     if (!outdated) {
       this.shown = scene.charts;
-      this.showWords();
+      showWords(this, scene);
       this.root.classList.toggle("svm-bare", !scene.controls.length && !scene.readouts.length);
       this.root.classList.toggle("svm-charted", scene.charts.length > 0);
       this.drawCharts();
@@ -112,18 +113,6 @@ class Stage {
     else this.bar.removeAttribute("value");
     this.halt.textContent = progress.stopped ? "Resume" : "Stop";
     this.halt.hidden = progress.share === null && !progress.stopped;
-  }
-
-  showWords() {
-    const { readouts, caption, formulas, notes } = this.scene;
-    const marked = (text) => text.split("\x02").map((piece, index) => element(index % 2 ? "strong" : "span", "", piece));
-    const lines = (texts) => texts.map((text) => element("p", "", ...marked(text)));
-    this.readouts.replaceChildren(
-      ...readouts.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))),
-    );
-    this.caption.replaceChildren(...marked(caption));
-    this.formulas.replaceChildren(...lines(formulas));
-    this.notes.replaceChildren(...lines(notes));
   }
 
   drawCharts() {

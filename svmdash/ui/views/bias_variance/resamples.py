@@ -27,7 +27,7 @@ def _noise_floor(workspace: Workspace, grid: Grid) -> float | None:
         return None
     shape = SHAPES[workspace.source]
     known = (shape.noise if settings.noise is None else settings.noise, bool(grid.spec.class_weight))
-    return workspace.results.quick(type(shape).noise_floor, shape, *known)
+    return workspace.results.quick(resampling.noise_floor, workspace.source, *known)
 
 
 def resamples(workspace: Workspace, scene: Scene) -> None:

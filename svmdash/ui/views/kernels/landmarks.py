@@ -16,7 +16,9 @@ from svmdash.ui.stage.numbers import bold, weighted_sum
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.results import need_solver
-from svmdash.ui.state.settings import MAX_LANDMARKS, Place, read_setting
+from svmdash.ui.state.setting_groups.fields import Place
+from svmdash.ui.state.setting_groups.lessons import MAX_LANDMARKS
+from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.workspace import Workspace
 
 _PROBE = -1

@@ -13,7 +13,8 @@ from svmdash.ui.controls.widgets import download, uploader
 from svmdash.ui.stage.numbers import bold
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import UPLOAD, read_setting
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr

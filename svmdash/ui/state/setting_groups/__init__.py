@@ -1,0 +1,1 @@
+"""The fields of `Settings`, grouped by what they are for."""

@@ -1,0 +1,30 @@
+"""The settings of the pages that read a table, tune a model and use it."""
+
+from dataclasses import dataclass
+
+from svmdash.data.preprocessing import SCALINGS
+from svmdash.svm.kernels import KERNELS
+from svmdash.tuning.metrics import METRICS
+from svmdash.ui.state.codecs import SWITCH, one_of, record, require, whole
+from svmdash.ui.state.setting_groups.fields import COLUMN, POSITIVE, Place, Scope, setting
+
+_RANGE = record(POSITIVE, POSITIVE, make=lambda low, high: require((low, high), low < high))
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    kernel: str | None = setting(Scope.SEARCH, one_of(KERNELS))
+    C: float | None = setting(Scope.MODEL, POSITIVE)
+    sigma: float | None = setting(Scope.MODEL, POSITIVE)
+    degree: int | None = setting(Scope.MODEL, whole(1, 10))
+    k: int | None = setting(Scope.MODEL, whole(1, 12))
+    metric: str = setting(Scope.SEARCH, one_of(["auto", *METRICS]), "auto")
+    scaling: str = setting(Scope.SEARCH, one_of(["auto", *SCALINGS]), "auto")
+    weights: str = setting(Scope.SEARCH, one_of(["auto", "balanced", "none"]), "auto")
+    folds: int = setting(Scope.SEARCH, whole(2, 10), 5)
+    size: int = setting(Scope.SEARCH, whole(3, 21), 11)
+    C_range: Place | None = setting(Scope.SEARCH, _RANGE)
+    sigma_range: Place | None = setting(Scope.SEARCH, _RANGE)
+    shuffled: bool = setting(Scope.MODEL, SWITCH, False)
+    column: int | None = setting(Scope.ROWS, COLUMN)
+    text: int | None = setting(Scope.ROWS, COLUMN)
