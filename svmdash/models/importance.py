@@ -1,6 +1,7 @@
 """Permutation importance: the score that is lost when one of the user's columns is shuffled."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from sklearn.pipeline import Pipeline
 from svmdash.data.dataset import Dataset
 from svmdash.data.splits import checked_seed
 from svmdash.errors import InputError
+from svmdash.models.calibrated import class_scores
 from svmdash.models.scorer import Scorer, run_blocks, winners
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.folds import stratified_sample
@@ -28,7 +30,7 @@ _MAX_SHUFFLES = 10
 @dataclass(frozen=True, eq=False)
 class ColumnImportance:
     table: pd.DataFrame
-    """Each column has its `importance`, and the ends `low` and `high` of a 95% interval."""
+    """Each column has its `importance`, the ends `low` and `high` of a 95% interval, and `margin`."""
     metric: str
     score: float
     """This is the score with no column shuffled."""
@@ -59,7 +61,8 @@ def importance(
     -------
     DataFrame
         A row for each column, the most important first. `importance` is the score lost when the column is
-        shuffled, and `low` and `high` bound its 95% interval. `attrs` has `metric`, `rows` and `is_sampled`.
+        shuffled, and `low` and `high` bound its 95% interval. `margin` is the mean fall in the SVM's score
+        for the true class, which breaks ties. `attrs` has `metric`, `rows` and `is_sampled`.
 
     Examples
     --------
@@ -85,6 +88,8 @@ def column_importance(
     most = min(affordable / _MIN_SHUFFLES, _MAX_ROWS, _MAX_CELLS / len(scorer.owners))
     sample = data.take(stratified_sample(data, int(max(most, _MIN_ROWS)), checked_seed(seed)))
     shuffles = int(np.clip(affordable / len(sample), _MIN_SHUFFLES, _MAX_SHUFFLES))
+    if scorer.reads_text:
+        shuffles = _MIN_SHUFFLES  # `work` does not count the words of a text.
     encoded = scorer.encode(sample.features)
     actual = pd.Index(scorer.classes).get_indexer(pd.Index(sample.labels))
     # The sample has extra rows of rare classes, which must not be handed out more often than in the table.
@@ -92,37 +97,38 @@ def column_importance(
     rng = np.random.default_rng(seed)
     donors = [_donors(weights, rng) for _ in range(shuffles)]
 
-    def answers(column: int | None, order: np.ndarray) -> np.ndarray:
-        found = []
+    def measure(column: int | None, order: np.ndarray) -> np.ndarray:
+        """Return each row's part in the score, and its margin."""
+        answers = []
+        margins = []
         for block in scorer.blocks(len(sample)):
             job.check()
             rows = encoded[block]
             if column is not None:
-                rows = np.where(scorer.owners == column, encoded[order[block]], rows)
+                donated = encoded[order[block]]
+                rows = donated if scorer.reads_text else np.where(scorer.owners == column, donated, rows)
             pairs = scorer.pairs(rows)
-            found.append(pairs[:, 1, 0] if metric == "roc_auc" else winners(pairs))
-        return np.concatenate(found)
+            answers.append(pairs[:, 1, 0] if metric == "roc_auc" else winners(pairs))
+            margins.append(class_scores(pairs)[np.arange(len(pairs)), actual[block], 0])
+        return np.array([_credit(metric, np.concatenate(answers), actual), np.concatenate(margins)])
 
-    def credit(column: int) -> np.ndarray:
-        if len(scorer.columns) == 1:
-            return np.mean([_credit(metric, unshuffled[order], actual) for order in donors], axis=0)
-        return np.mean([_credit(metric, answers(column, order), actual) for order in donors], axis=0)
+    def shuffled(column: int) -> np.ndarray:
+        return np.mean([measure(column, order) for order in donors], axis=0)
 
-    unshuffled = run_blocks(lambda order: answers(None, order), donors[:1], job.step(0, len(scorer.columns)))[
-        0
-    ]
-    before = _credit(metric, unshuffled, actual)
-    held = 8 * len(sample) * (len(scorer.owners) + 2 * len(scorer.columns))
-    losses = before - np.array(run_blocks(credit, range(len(scorer.columns)), job, held))
+    before = run_blocks(partial(measure, None), donors[:1], job.step(0, len(scorer.columns) + 1))[0]
+    held = 8 * len(sample) * (len(scorer.owners) + 6 * len(scorer.columns))
+    losses = before - np.array(run_blocks(shuffled, range(len(scorer.columns)), job, held))
     shares = data.class_sizes / len(data)
     if metric != "accuracy":
         shares = np.full(len(shares), 1 / len(shares))
-    table = _summary(losses, sample, shares, metric).set_axis(scorer.columns)
+    table = _summary(losses[:, 0], sample, shares, metric).set_axis(scorer.columns)
+    # A good model can lose no score to any one column, and then the margins tell the columns apart.
+    table["margin"] = np.average(losses[:, 1], axis=1, weights=weights)
     table = table.reindex(data.features.columns, fill_value=0.0).rename_axis("column")
     return ColumnImportance(
-        table=table.sort_values("importance", ascending=False, kind="stable"),
+        table=table.sort_values(["importance", "margin"], ascending=False),
         metric=metric,
-        score=float(np.bincount(sample.codes, before) / sample.class_sizes @ shares),
+        score=float(np.bincount(sample.codes, before[0]) / sample.class_sizes @ shares),
         rows=len(sample),
         is_sampled=len(sample) < len(data),
         shuffles=shuffles,

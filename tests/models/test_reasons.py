@@ -16,7 +16,7 @@ from svmdash.models.pulls import strongest_pulls
 from svmdash.models.scorer import Scorer
 from svmdash.svm.kernels import KERNELS
 from tests.models.test_decisions import fit
-from tests.oracles import blobs
+from tests.oracles import blobs, dataset
 
 NUMBER_KERNELS = [name for name, kernel in KERNELS.items() if not kernel.reads_text]
 
@@ -180,3 +180,14 @@ def test_raw_cells_are_explained_as_the_model_reads_them():
     found = explain(model, raw)
     assert found.index.tolist() == ["x", "y"]
     np.testing.assert_allclose(found.sum(axis=1), model.decision_function(raw))
+
+
+def test_columns_that_hide_each_other_are_still_ranked_above_noise():
+    rng = np.random.default_rng(0)
+    labels = np.arange(150) % 3
+    points = rng.normal(size=(150, 40))
+    points[:, 20:] += 8 * labels[:, None]
+    train, test = dataset(points, labels).split()
+    found = importance(fit(train, kernel="linear"), test)
+    assert (found["importance"] == 0).all()
+    assert set(found.index[:20]) == {f"x{number}" for number in range(20, 40)}
