@@ -14,7 +14,7 @@ from svmdash.ui import compat
 from svmdash.ui.state import uploads
 from svmdash.ui.state.files import HeldFile, registry
 from svmdash.ui.state.jobs import Jobs
-from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.setting_groups.fields import Place, Scope
 from svmdash.ui.state.setting_groups.table import UPLOAD
 from svmdash.ui.state.settings import Settings, values_of
 from svmdash.ui.state.uploads import Upload
@@ -49,6 +49,8 @@ class Session:
         self.tour_guesses: dict[int, str] = {}
         self.tour_steps: dict[int, Settings] = {}
         """Each step of the tour as the learner left it."""
+        self.class_lines: tuple[tuple[Place, ...], ...] = ()
+        """The lines that a room's students drew on "Beat the solver", once the teacher reveals them."""
         self.destination: str | None = None
         """A page to switch to, which a callback cannot do itself."""
         self.handlers: dict[str, Callable[[Any], None]] = {}

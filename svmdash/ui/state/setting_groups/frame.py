@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmdash.ui.state.codecs import SWITCH, whole
+from svmdash.ui.state.codecs import SWITCH, TEXT, several, whole
 from svmdash.ui.state.setting_groups.fields import Scope, setting
 
 
@@ -11,3 +11,7 @@ class FrameSettings:
     present: bool = setting(Scope.VISIT, SWITCH, False)
     tour: int | None = setting(Scope.VISIT, whole(1, 999))
     explained: bool = setting(Scope.VISIT, SWITCH, False)
+    alone: bool = setting(Scope.VISIT, SWITCH, False)
+    """Whether the view is shown with no frame around it, as on a course page."""
+    controls: tuple[str, ...] = setting(Scope.VISIT, several(TEXT, 0, 40), ())
+    """The names of the controls that a view keeps while it is shown alone."""
