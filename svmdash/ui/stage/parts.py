@@ -27,6 +27,8 @@ class Slider(Control):
     hint: str = ""
     whole: bool = False
     compact: bool = False
+    play: bool = False
+    """Whether a button beside it goes through its steps."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +88,8 @@ class Status:
     activity: str
     share: float | None
     stopped: bool
+    behind: bool = False
+    """Whether the view went on to its end, so that all of it can be used during the work."""
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class Scene:
         self.notes: list[str] = []
         self.explanation: Explanation | None = None
         self.status: Status | None = None
+        self.refresh_seconds: float | None = None
         self.problem = ""
         self.handlers: dict[str, Callable[[Any], None]] = {}
         self.above: list[Callable[[], object]] = []
@@ -59,6 +60,9 @@ class Scene:
         def set_setting(text: str) -> None:
             self.workspace.update(**{control.name: read_setting(control.name, text, control.label)})
 
+        shown = getattr(self.workspace.settings, "controls", None)
+        if shown is not None and control.name not in shown:
+            return
         self.controls.append(control)
         self.handlers[control.name] = on or set_setting
 
@@ -70,6 +74,26 @@ class Scene:
             yield
         finally:
             self._group = ""
+
+    @contextmanager
+    def meanwhile(self) -> Iterator[None]:
+        """Leave the block at a result that is not ready, and go on with the view while the work runs."""
+        try:
+            yield
+        except Pending as pending:
+            if self.status is None:
+                self.wait_for(pending, behind=True)
+
+    def wait_for(self, pending: Pending, *, behind: bool) -> None:
+        """Show the work's progress, with a button that stops or resumes it."""
+        share = pending.progress.share_done if pending.progress else None
+        self.status = Status(pending.activity, share, pending.stopped, behind)
+        self.handlers["stop"] = lambda _: self.session.jobs.stop()
+        self.handlers["resume"] = lambda _: self.session.jobs.resume()
+
+    def refresh_every(self, seconds: float) -> None:
+        """Run the view again this often, for what changes without the visitor."""
+        self.refresh_seconds = seconds
 
     def slider(
         self,
@@ -84,6 +108,7 @@ class Scene:
         stops: Sequence[float] = (),
         whole: bool = False,
         compact: bool = False,
+        play: bool = False,
     ) -> float:
         slider = Slider(
             name=name,
@@ -96,6 +121,7 @@ class Scene:
             hint=hint,
             whole=whole,
             compact=compact,
+            play=play,
         )
         self._add(slider, on)
         return value
@@ -155,12 +181,23 @@ class Scene:
         self._add(box, on)
 
     def button(
-        self, label: str, action: Callable[[], object], enabled: bool = True, primary: bool = False
+        self,
+        label: str,
+        action: Callable[[], object],
+        enabled: bool = True,
+        primary: bool = False,
+        *,
+        name: str = "",
     ) -> None:
+        """Add a button. Unless it is given a name, it goes by its English label."""
+
         def press(_: str) -> None:
             action()
 
-        self._add(Button(name=label, label=label, group=self._group, enabled=enabled, primary=primary), press)
+        # Plain text, as a message would be translated on its way to the browser.
+        name = name or str.__str__(label)
+        button = Button(name=name, label=label, group=self._group, enabled=enabled, primary=primary)
+        self._add(button, press)
 
     def chart(
         self,
@@ -211,10 +248,7 @@ def draw_scene(session: Session, draw: Draw) -> Scene:
     try:
         draw(session.workspace, scene)
     except Pending as pending:
-        share = pending.progress.share_done if pending.progress else None
-        scene.status = Status(pending.activity, share, pending.stopped)
-        scene.handlers["stop"] = lambda _: session.jobs.stop()
-        scene.handlers["resume"] = lambda _: session.jobs.resume()
+        scene.wait_for(pending, behind=False)
     except InputError as error:
         scene.problem = str(error)
     session.jobs.drop_unasked()
