@@ -60,9 +60,6 @@ class Scene:
         def set_setting(text: str) -> None:
             self.workspace.update(**{control.name: read_setting(control.name, text, control.label)})
 
-        shown = getattr(self.workspace.settings, "controls", None)
-        if shown is not None and control.name not in shown:
-            return
         self.controls.append(control)
         self.handlers[control.name] = on or set_setting
 
