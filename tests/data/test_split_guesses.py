@@ -132,3 +132,9 @@ def test_real_sorted_tables_are_split_at_random(real_data, name):
 def test_the_reported_leaks_are_closed(real_data, name, split_by, features):
     data = load(real_data / "reported" / f"{name}.csv")
     assert (data.split_by, list(data.features)) == (split_by, features)
+
+
+def test_a_counter_of_weeks_makes_a_series_even_when_each_class_has_its_own_era():
+    label = np.repeat([0, 1, 0, 1, 0, 1], [150, 3, 40, 100, 3, 104])
+    data = load(series().assign(week=np.arange(400), label=label), "label")
+    assert (data.split_by, data.time) == ("time", "week")

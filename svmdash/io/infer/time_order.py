@@ -63,9 +63,13 @@ def find_time_order(data: Dataset, keep: Collection[str]) -> TimeOrder | None:
     drifts = dependence.autocorrelation(dependence.residuals(data)) >= _MIN_AUTOCORRELATION
     sorted_columns = _sorted_columns(data)
     for name in sorted_columns:
-        is_clock = names_a_time(name) or (drifts and _ticks_like_a_clock(name, times_in(data, name)))
-        if is_clock and name not in keep and _is_series(data, order_by(data, name)):
-            return order_by(data, name)
+        ticks = _ticks_like_a_clock(name, times_in(data, name))
+        if name in keep or not (names_a_time(name) or (ticks and drifts)):
+            continue
+        # A time that does not tick may be a duration, by which the table was merely sorted.
+        order = order_by(data, name)
+        if _is_series(data, order, must_return=not (ticks and drifts)):
+            return order
     if not drifts or any(name in data.features and not names_a_time(name) for name in sorted_columns):
         return None
     # Points in a plane are often drawn by hand, one stroke after another.
