@@ -12,7 +12,7 @@ from svmdash.wording import tr
 
 def show_chosen_model(tuning: Tuning, scene: Scene) -> None:
     if tuning.picked:
-        scene.button(tr("Use the sweep's best"), lambda: tuning.workspace.update(**UNPICKED))
+        scene.button(tr("Use the search's best"), lambda: tuning.workspace.update(**UNPICKED))
     data_notes(tuning, scene)
     chosen, kernel = tuning.chosen, tuning.kernel
     scene.readouts = {tr("Kernel"): kernel.title, "C": f"{chosen.C:g}"}

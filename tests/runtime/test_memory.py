@@ -1,0 +1,65 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from svmdash.runtime import memory
+from svmdash.runtime.progress import Progress, Stopped
+
+
+class Waiting(Progress):
+    """It tells the test when its job has had to wait, as only a waiting job is asked whether to stop."""
+
+    def __init__(self):
+        super().__init__()
+        self.has_waited = threading.Event()
+
+    def check(self):
+        self.has_waited.set()
+        super().check()
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "100")
+
+
+def test_a_reservation_waits_until_there_is_room():
+    events, progress = [], Waiting()
+
+    def second_job():
+        with memory.reserved(60 * memory.MB, progress):
+            events.append("second starts")
+
+    thread = threading.Thread(target=second_job)
+    with memory.reserved(60 * memory.MB, Progress()):
+        thread.start()
+        while thread.is_alive() and not progress.has_waited.wait(0.01):
+            pass
+        thread.join(0.3)
+        events.append("first ends")
+    thread.join()
+    assert events == ["first ends", "second starts"]
+
+
+def test_a_waiting_job_can_be_stopped():
+    progress = Progress()
+    progress.stop()
+    with memory.reserved(60 * memory.MB, Progress()), pytest.raises(Stopped):
+        memory.reserved(60 * memory.MB, progress).__enter__()
+
+
+def test_importing_the_library_changes_nothing_in_the_process():
+    script = """
+import os, sys, warnings
+import numba, pandas, pyarrow, scipy.optimize, scipy.stats, sklearn.ensemble, sklearn.svm
+def state():
+    pool = pyarrow.default_memory_pool().backend_name
+    return dict(os.environ), list(warnings.filters), sys.getswitchinterval(), pool
+before = state()
+import svmdash
+assert state() == before
+assert "streamlit" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

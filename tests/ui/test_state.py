@@ -1,0 +1,188 @@
+"""Steps that once showed one thing and used another, or lost work."""
+
+import io
+import zipfile
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmdash.export.csv import csv_bytes
+from svmdash.io.samples import mixed_table, sample
+from svmdash.ui.app import tour
+from svmdash.ui.state.tuning import Tuning
+from tests.ui.tab import Tab
+
+SUBSCRIBERS = csv_bytes(mixed_table().head(150))
+
+
+def edited(link="/margin?data=moons", count=3):
+    tab = Tab(link)
+    for number in range(count):
+        tab.tap("margin", number / 100, 1)
+    return tab
+
+
+def test_a_point_added_to_a_views_own_sample_makes_that_the_table():
+    tab = edited("/margin", 1)
+    shown = tab.workspace.data
+    assert len(shown) == len(sample("outlier")) + 1
+    assert tab.go("cost").workspace.data.digest == shown.digest
+    assert tab.reload().workspace.data.digest == shown.digest
+
+
+def test_landmarks_stay_with_the_sample_that_they_were_placed_on():
+    tab = Tab("/kernels").tap("landmarks", 1, 1)
+    placed = tab.settings.landmarks
+    assert tab.go("margin").settings.landmarks is None
+    assert tab.go("kernels").settings.landmarks == placed
+
+
+@pytest.mark.parametrize(
+    "displace",
+    [
+        lambda tab: tab.choose("Noise", 0.31),
+        lambda tab: tab.choose("Rows", 40),
+        lambda tab: tab.open("/margin?data=moons&points=5_0_0_1"),
+        lambda tab: tab.open("/?tour=8"),
+    ],
+    ids=["noise", "rows", "link", "tour"],
+)
+def test_edits_that_are_displaced_can_be_brought_back(displace):
+    tab = edited()
+    before = tab.workspace.data.digest
+    assert displace(tab).workspace.data.digest != before
+    tab.workspace.restore_edits()
+    assert tab.workspace.data.digest == before
+
+
+def test_edits_stay_with_their_table_through_the_tour_and_an_upload():
+    tab = edited()
+    before = tab.workspace.data.digest
+    tour.go_to(tab.session, 1)
+    tab.draw().upload(SUBSCRIBERS)
+    assert tab.choose("Data", "moons").workspace.data.digest == before
+
+
+def test_edits_come_back_with_the_reading_that_they_were_made_on():
+    tab = Tab("/margin").upload(SUBSCRIBERS).tap("margin", 0, 0)
+    before = tab.workspace.data.digest
+    assert tab.choose("Label", "plan").settings.points == ()
+    tab.workspace.restore_edits()
+    assert (tab.workspace.data.digest, tab.sidebar["Label"][0]) == (before, "outcome")
+
+
+def test_a_model_off_the_grid_is_the_one_shown_and_the_one_tested():
+    tab = Tab("/bias_variance?data=breast_cancer&view=curves&size=5").send("C", "3.3").send("sigma", "5000")
+    assert (tab.controls["C"].value, tab.controls["sigma"].value) == (3.3, 5000)
+    tuning = Tuning(tab.workspace)
+    folds = [(fold.training_rows, fold.validation_rows) for fold in tuning.grid.folds]
+    oracle = make_pipeline(StandardScaler(), SVC(C=3.3, gamma=1 / (2 * 5000**2)))
+    expected = cross_val_score(oracle, tuning.train.features, tuning.train.labels, cv=folds).mean()
+    for view in ("curves", "heatmap"):
+        assert tab.go("bias_variance", view).scene.readouts["Validation"].startswith(f"{expected:.3f}")
+    shown = tab.go("model", "test").scene.readouts
+    assert (shown["C"], shown["σ"]) == ("3.3", "5000")
+
+
+@pytest.mark.parametrize("is_picked", [False, True])
+@pytest.mark.parametrize("change", [("Zoom in", None), ("C_range", "200 to 900")], ids=["zoom", "range"])
+def test_the_heatmap_and_the_model_page_name_one_model(change, is_picked):
+    tab = Tab("/bias_variance?data=moons&size=6")
+    if is_picked:
+        tab.send("validation", {"kind": "step", "x": 1, "y": -2})
+    charts = {chart.name: chart for chart in tab.send(*change).scene.charts}
+    shown = tab.go("model", "test").scene.readouts
+    assert f"C = {shown['C']}, σ = {shown['σ']}" in charts["boundary"].title
+    assert np.sqrt(np.prod(charts["validation"].frame, axis=0)) == pytest.approx(
+        [float(shown["σ"]), float(shown["C"])], rel=0.1
+    )
+
+
+def test_a_zoom_does_not_change_what_scaling_is_worth():
+    tab = Tab("/bias_variance?data=wine&view=scaling&size=5")
+    before = tab.scene.readouts
+    assert tab.go("bias_variance").send("Zoom in").go("bias_variance", "scaling").scene.readouts == before
+
+
+def test_another_encoding_changes_only_the_letters():
+    frame = mixed_table().head(90).rename(columns={"plan": "Größe", "age": "Höhe"})
+    tab = Tab("/margin").upload(frame.to_csv(index=False).encode("cp1252"))
+    tab.session.adopt(tab.workspace.upload.reread(encoding="cp1252").rebuilt(label="Größe", drop=["Höhe"]))
+    before = tab.draw().send("C", "7").tap("margin", 0, 0).workspace.original, tab.settings
+    tab.session.adopt(tab.workspace.upload.reread(encoding="cp1251"))
+    after = tab.draw().workspace.original
+    assert after.labels.name == "Größe".encode("cp1252").decode("cp1251")
+    assert after.features.to_numpy().tolist()[:5] == before[0].features.to_numpy().tolist()[:5]
+    assert tab.settings == before[1]
+
+
+def test_choices_outlast_a_reading_that_fails():
+    tab = Tab("/data").upload(SUBSCRIBERS).choose("Label", "plan")
+    tab.session.adopt(tab.workspace.upload.reread(separator=";"))
+    tab.session.adopt(tab.session.draft.reread(separator=","))
+    assert (tab.session.draft, tab.workspace.data.labels.name) == (None, "plan")
+
+
+def test_too_few_groups_are_refused_and_the_controls_stay():
+    tab = Tab("/bias_variance?size=3").upload(SUBSCRIBERS)
+    before = tab.scene.readouts
+    options = {text: value for value, text in tab.controls["group"].options}
+    tab.send("group", options["plan"])
+    assert "3 groups" in str(tab.session.draft.problem)
+    assert (tab.controls["group"].value, tab.scene.readouts) == (options["No groups"], before)
+
+
+def test_a_links_settings_are_kept_for_an_upload_but_a_samples_model_is_not():
+    tab = Tab("/bias_variance?data=moons&scaling=none&C_range=1_10&sigma_range=2_20&size=3&C=5&shuffled=1")
+    settings = tab.upload(SUBSCRIBERS).settings
+    assert (settings.scaling, settings.C_range, settings.sigma_range) == ("none", (1, 10), (2, 20))
+    assert (settings.C, settings.shuffled) == (None, False)
+
+
+def test_a_zoom_on_one_table_does_not_reach_the_next():
+    tab = Tab("/bias_variance?data=moons").send("Zoom in").reload().upload(SUBSCRIBERS)
+    assert tab.settings.C_range is None
+    assert tab.choose("Data", "moons").settings.C_range is not None
+
+
+def test_shuffled_labels_never_reach_the_zip():
+    tab = Tab("/bias_variance?data=iris&shuffled=1&size=3")
+    assert "Nothing was learned" in tab.scene.caption
+    with patch("streamlit.download_button") as button:
+        for element in tab.go("model", "export").scene.below:
+            element()
+    content = next(call.args[1] for call in button.call_args_list if call.args[2].endswith(".zip"))
+    table = pd.read_csv(zipfile.ZipFile(io.BytesIO(content())).open("table.csv"))
+    assert table["class"].tolist() == sample("iris").labels.tolist()
+
+
+def test_a_look_is_a_distinct_model_on_a_distinct_table():
+    def look():
+        return int(tab.send("Score on the test part").scene.readouts["Looks at the test part"])
+
+    tab = Tab("/model?view=test&size=3").upload(SUBSCRIBERS)
+    assert [look(), look()] == [1, 1]
+    tab.workspace.update(C=0.5)
+    tab.draw()
+    assert look() == 2
+    assert "Test accuracy" in tab.send("Use the search's best").scene.readouts
+    tab.session.adopt(tab.workspace.upload.rebuilt(drop=["age"]))
+    tab.draw()
+    assert look() == 3
+    tab.upload(SUBSCRIBERS, "the same under another name.csv")
+    assert look() == 3
+    tab.upload(csv_bytes(mixed_table().tail(150)))
+    assert look() == 1
+
+
+def test_back_reaches_an_address_with_no_settings():
+    tab = Tab("/cost")
+    before = tab.scene.readouts
+    assert tab.send("C", "10").scene.readouts != before
+    assert tab.back().scene.readouts == before
