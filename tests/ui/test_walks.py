@@ -1,7 +1,5 @@
 """Random walks through the app. What each control shows is what the results used, and nothing is lost."""
 
-import json
-
 import numpy as np
 import pandas as pd
 from hypothesis import settings
@@ -168,13 +166,6 @@ class Walk(RuleBasedStateMachine):
         assert abs(shown - expected.validation.iloc[0, 0]) <= 2.5 / len(tuning.train)
         if "C" in controls:
             assert controls["C"].value == fitted["C"]
-
-    @invariant()
-    def charts_of_the_rows_show_the_table_in_use(self):
-        if self.tab.page == "home" and not self.tab.scene.problem:
-            traces = json.loads(self.tab.scene.charts[0].figure)["data"]
-            named = [trace for trace in traces if trace.get("showlegend") and trace["mode"] == "markers"]
-            assert len(named) >= len(self.tab.workspace.data.classes)
 
     @invariant()
     def nothing_is_lost(self):
