@@ -12,17 +12,20 @@ from svmdash.wording import quoted, tr
 
 # A bar does not end a cell here, as it is the second byte of some characters in GBK and Shift-JIS.
 _CELL = re.compile(rb"[^,;\t\r\n]+")
-_ENOUGH_EVIDENCE = 50_000
+_ENOUGH_EVIDENCE = 20_000
+_ENDING = b"\n\n\n"
 
 
 def detect_encoding(content: bytes) -> str:
     evidence = _evidence(content)
     found = chardet.detect(
         evidence,
-        max_bytes=4 * _ENOUGH_EVIDENCE,
+        max_bytes=10 * _ENOUGH_EVIDENCE,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         compat_names=False,
     )
+    if found["encoding"] == "ascii":
+        return "utf-8"  # It reads the same, and is the name that people expect.
     if found["encoding"] is not None:
         return found["encoding"]
     if str(found["mime_type"]).startswith("image/"):
@@ -40,6 +43,8 @@ def _evidence(content: bytes) -> bytes:
     """Return the distinct cells with a byte outside ASCII, which the numbers around them would drown."""
     if b"\0" in content[:1024]:
         return content  # UTF-16 and binary data have no cells to split at this point.
+    if content.isascii():
+        return b""
     cells: dict[bytes, None] = {}
     size = 0
     for line in filterfalse(bytes.isascii, io.BytesIO(content)):
@@ -53,6 +58,14 @@ def _evidence(content: bytes) -> bytes:
 
 def as_utf8(content: bytes, encoding: str) -> bytes:
     """Return the text in UTF-8, with line feeds for line ends, and ending in a blank line."""
+    is_ready = encoding == "utf-8" and content.isascii()
+    text = content + _ENDING if is_ready else _recoded(content, encoding)
+    if b"\r" not in text:
+        return text
+    return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _recoded(content: bytes, encoding: str) -> bytes:
     text = io.BytesIO()
     try:
         # Python's strings take up to four bytes a character, so the whole text is never one string.
@@ -68,5 +81,5 @@ def as_utf8(content: bytes, encoding: str) -> bytes:
                 encoding=quoted(encoding),
             )
         ) from error
-    text.write(b"\n\n\n")
-    return text.getvalue().replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text.write(_ENDING)
+    return text.getvalue()

@@ -77,8 +77,6 @@ def _read_workbook(content: bytes, options: Options) -> Contents:
 
 def _read_text(content: bytes, options: Options) -> Contents:
     encoding = options.encoding or detect_encoding(content)
-    if encoding == "ascii" and options.encoding is None:
-        encoding = "utf-8"  # It reads the same, and is the name that people expect.
     notes: list[str] = []
     if options.encoding is None and not encoding.startswith("utf"):
         notes.append(

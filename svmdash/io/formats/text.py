@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from svmdash.io import limits
 from svmdash.io.parse.cells import lengths, matches, spread
-from svmdash.io.parse.numbers import read_numbers
 from svmdash.io.parse.rows import Rows
 from svmdash.io.parse.splitting import NO_SEPARATOR, WHITESPACE, lines_of, split_plain, split_rows
 
@@ -20,6 +19,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -&(-[\]-~])(?<!")"?[,;\t ]*(?=\n)', r
 _QUOTED_CELL = re.compile(rb'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"')
 _QUOTED_LINE = r'^"((?:[^"]|"")*)"(\n)$'
 _QUOTATION = re.compile(r'"[^"]*"')
+_NUMERAL = r"^[+\-−$€£]?(?:\d+(?:[.,]\d+)?|\.\d+|\d{1,3}(?:[.,]\d{3})+[.,]\d+)(?:[eE][+-]?\d+|%)?$"
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 20_000
 _SAMPLE_CELLS = 50
@@ -68,8 +68,8 @@ def _guess_separator(text: bytes, lines: pa.Array) -> str:
     marks = [mark for mark in SEPARATORS if pc.any(pc.match_substring(some, mark)).as_py()]
     if marks == [","] and _has_only_decimal_commas(some):
         return WHITESPACE
-    candidates = [mark for mark in (*marks, WHITESPACE) if not _is_punctuation(some, mark)]
-    return max(candidates, key=lambda mark: _fit(some, mark), default=NO_SEPARATOR)
+    ranked = sorted([*marks, WHITESPACE], key=lambda mark: _fit(some, mark), reverse=True)
+    return next((mark for mark in ranked if not _is_punctuation(some, mark)), NO_SEPARATOR)
 
 
 def _stand_in(quotation: re.Match[str]) -> str:
@@ -96,7 +96,7 @@ def _is_punctuation(lines: pa.Array, mark: str) -> bool:
     if widths.max() < 2:
         return True
     below = widths[np.argmax(widths > 1) :]  # Titles lack the separator too.
-    share_of_numbers = np.mean(~np.isnan(read_numbers(cells)))
+    share_of_numbers = matches(cells, _NUMERAL).mean()
     if mark == WHITESPACE:
         is_even = np.mean(below == np.median(below)) > 0.8
         if not is_even:
@@ -121,7 +121,7 @@ def _fit(lines: pa.Array, separator: str) -> tuple[bool, float]:
     if not tally:
         return False, -1.0
     evenness = max(tally.values()) / len(lines)
-    is_number = ~np.isnan(read_numbers(cells))
+    is_number = matches(cells, _NUMERAL)
     is_unsplit = ~is_number & matches(cells, f"[{SEPARATORS}]")
     merit = evenness + is_number.mean() / 2 - is_unsplit.mean() / 2
     if separator == WHITESPACE:

@@ -34,16 +34,17 @@ def looks_transposed(rows: Rows) -> bool:
     if width <= _MIN_SAMPLES or len(rows) < 3:
         return False
     rows = rows.take(rows.widths == width)
-    names = sample(rows.column(0))
-    if len(names.unique()) < len(names) or np.isfinite(read_numbers(names)).mean() > 0.5:
-        return False
     places = np.arange(len(rows))
     ends = np.union1d(places[:_ROWS_AT_EACH_END], places[-_ROWS_AT_EACH_END:])
+    if not any(_holds_classes(rows.row(place)) for place in ends):
+        return False
+    names = sample(rows.column(0))
+    if len(names.unique()) < len(names) or _share_of_numbers(names.to_pylist()) > 0.5:
+        return False
     others = np.setdiff1d(spread(len(rows), _SAMPLE_ROWS), ends)
     if not all(_share_of_numbers(rows.row(place)[1:]) == 1 for place in others):
         return False
-    is_numeric = [_share_of_numbers(rows.row(place)[1:]) == 1 for place in ends]
-    return any(is_numeric) and any(_holds_classes(rows.row(place)) for place in ends)
+    return any(_share_of_numbers(rows.row(place)[1:]) == 1 for place in ends)
 
 
 def _share_of_numbers(cells: list[str]) -> float:
