@@ -6,7 +6,18 @@ import warnings
 
 from sklearn.exceptions import ConvergenceWarning
 
-NAMES = ("grid", "kernels", "redraw", "features", "large", "memory", "loading", "room")
+NAMES = (
+    "grid",
+    "accuracy",
+    "coverage",
+    "kernels",
+    "redraw",
+    "features",
+    "large",
+    "memory",
+    "loading",
+    "room",
+)
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", category=ConvergenceWarning)

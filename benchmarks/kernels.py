@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 import svmdash
 from benchmarks.common import print_table, table, timed
+from svmdash.data.preprocessing import word_counter
 from svmdash.io.samples import sample
 from svmdash.svm.kernels import KERNELS, gamma_of, intersection_kernel
 
@@ -28,6 +29,10 @@ def grams(data: svmdash.Dataset, grid: svmdash.Grid, fold, by_length):
     name = grid.spec.kernel.name
     if name == "string":
         return (whole[np.ix_(fold.rows, fold.training_rows)] for whole in by_length)
+    if name == "words":
+        texts = data.features[grid.spec.text].to_numpy()[fold.rows]
+        counts = word_counter().fit(texts[: fold.training]).transform(texts)
+        return [pairwise.linear_kernel(counts, counts[: fold.training])]
     scaler = StandardScaler() if grid.spec.preprocessing.scaling == "standard" else MinMaxScaler(clip=True)
     X = data.features.to_numpy()[fold.rows]
     X = scaler.fit(X[: fold.training]).transform(X)
@@ -39,6 +44,9 @@ def grams(data: svmdash.Dataset, grid: svmdash.Grid, fold, by_length):
             else -pairwise.additive_chi2_kernel(*both)
         )
         return (np.exp(-gamma_of(sigma) * apart) for sigma in grid.values)
+    if name == "laplacian":
+        apart = pairwise.manhattan_distances(*both)
+        return (np.exp(-apart / sigma) for sigma in grid.values)
     if name == "polynomial":
         return (pairwise.polynomial_kernel(*both, degree) for degree in grid.values)
     return [pairwise.linear_kernel(*both) if name == "linear" else intersection_kernel(*both)]
@@ -46,7 +54,7 @@ def grams(data: svmdash.Dataset, grid: svmdash.Grid, fold, by_length):
 
 def plain_route(data: svmdash.Dataset, grid: svmdash.Grid) -> np.ndarray:
     by_length = []
-    for k in grid.values.tolist() if grid.spec.text else ():
+    for k in grid.values.tolist() if grid.spec.kernel.reads_substrings else ():
         counter = CountVectorizer(analyzer="char", ngram_range=(k, k), lowercase=False)
         by_length.append(pairwise.cosine_similarity(counter.fit_transform(data.features[grid.spec.text])))
 
@@ -67,7 +75,7 @@ def plain_route(data: svmdash.Dataset, grid: svmdash.Grid) -> np.ndarray:
 
 def row(kernel: str) -> list[str]:
     gains, gap = {}, 0.0
-    for name, rows in (TEXTS if kernel == "string" else NUMBERS).items():
+    for name, rows in (TEXTS if KERNELS[kernel].reads_text else NUMBERS).items():
         data = sample(name) if name == "dna" else table(name, rows)
         ours = partial(svmdash.sweep, data, kernel=kernel, metric="accuracy", class_weight=None)
         ours()

@@ -3,17 +3,17 @@
 from functools import partial
 
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
 import svmdash
 from benchmarks.common import PeakMemory, print_table, table, timed
 from svmdash.models.large_fits import train_merged
-from svmdash.svm.kernels import gamma_of
+from svmdash.tuning.spec import model_spec
 
 
 def tune_and_fit(train: svmdash.Dataset):
-    best = svmdash.sweep(train).best
+    best = svmdash.tune(train).best
     return best, svmdash.fit(train, **best)
 
 
@@ -21,11 +21,12 @@ def row(name: str) -> list[object]:
     train, test = table(name).split()
     with PeakMemory() as memory:
         seconds, (best, model) = timed(partial(tune_and_fit, train))
-    exact = make_pipeline(model[0], SVC(C=best["C"], gamma=gamma_of(best["sigma"])))
+    spec = model_spec(train, best["kernel"], best["scaling"])
+    exact = Pipeline([*spec.steps(None), ("svm", SVC(C=best["C"], **spec.kernel.svc_options(best["sigma"])))])
     exact_seconds, _ = timed(partial(train_merged, exact, train.features, train.labels, best["class_weight"]))
-    model_output = [each.predict(test.features) for each in (model, exact)]
+    predictions = [each.predict(test.features) for each in (model, exact)]
     scores = [
-        " / ".join(f"{metric(test.labels, answer):.4f}" for answer in model_output)
+        " / ".join(f"{metric(test.labels, answer):.4f}" for answer in predictions)
         for metric in (accuracy_score, balanced_accuracy_score)
     ]
     cost = [f"{seconds:.1f} s", f"{memory.peak:.0f} MB"]

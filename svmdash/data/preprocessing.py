@@ -197,6 +197,9 @@ def text_transformer(column: str, length: int | None, slots: int = _SLOTS) -> Co
 
 def substring_counts(texts: pd.Series, length: int) -> csr_matrix:
     """Return what `text_transformer` gives, less the columns that no row uses."""
-    counts = substring_counter(length).transform(texts.fillna(""))
+    return without_unused_columns(substring_counter(length).transform(texts.fillna("")))
+
+
+def without_unused_columns(counts: csr_matrix) -> csr_matrix:
     columns, used = pd.factorize(counts.indices)
-    return csr_matrix((counts.data, columns, counts.indptr), shape=(len(texts), max(len(used), 1)))
+    return csr_matrix((counts.data, columns, counts.indptr), shape=(counts.shape[0], max(len(used), 1)))

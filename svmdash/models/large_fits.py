@@ -125,8 +125,8 @@ def store_solution(
 ) -> None:
     """Make `svm` predict from a solution that was found elsewhere, given in LIBSVM's layout and signs."""
     # A fit on one blank row of each class sets up all the rest of its state.
-    blank = np.zeros((len(classes), vectors.shape[1]))
-    svm.fit(sparse.csr_matrix(blank) if sparse.issparse(vectors) else blank, classes)
+    shape = (len(classes), vectors.shape[1])
+    svm.fit(sparse.csr_matrix(shape) if sparse.issparse(vectors) else np.zeros(shape), classes)
     flip = -1 if len(classes) == 2 else 1
     svm.support_vectors_ = vectors
     svm.support_ = np.arange(len(codes), dtype=np.int32)

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.preprocessing import without_unused_columns
 from svmdash.models.large_fits import store_solution
 from svmdash.runtime.progress import Progress
 from svmdash.svm.smo import working_set
@@ -31,6 +32,8 @@ def train_with_own_solver(
         rows = np.flatnonzero((codes == first) | (codes == last))
         is_first = codes[rows] == first
         members = points[rows]
+        if spec.kernel.reads_text:
+            members = without_unused_columns(members)
         if spec.kernel.is_linear:
             centre = members.mean(axis=0)
             members = members - centre

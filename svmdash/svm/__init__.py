@@ -1,1 +1,1 @@
-"""Kernels, the compiled solver and the path along C."""
+"""This package holds the kernels, the compiled solver and the path along C."""

@@ -1,4 +1,4 @@
-"""How the numerical loops are compiled, and the memory layout that they expect."""
+"""This module sets how the numerical loops are compiled, and the memory layout that they expect."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 LANES = 16
-"""float32 values in the widest vector register. Rows padded to this leave the loops no scalar tail."""
+"""The widest vector register holds this many float32 values. Rows padded to it have no scalar tail."""
 
 _REORDERING = {"nnan", "ninf", "nsz", "contract", "reassoc", "arcp"}
 
@@ -28,20 +28,20 @@ def padded(count: int) -> int:
 
 @compiled
 def aligned(count: int) -> np.ndarray:
-    """Uninitialised float32s that start on a cache line."""
+    """Return uninitialised float32s that start on a cache line."""
     spare = np.empty(count + LANES, np.float32)
     skip = -(np.int64(spare.ctypes.data) // 4) % LANES
     return spare[skip : skip + count]
 
 
 class MatrixBuffer:
-    """Room for one matrix at a time. Reusing it spares the operating system zeroing fresh pages."""
+    """A buffer holds one matrix at a time. Reusing it spares the operating system zeroing fresh pages."""
 
     def __init__(self) -> None:
         self._room = np.empty(0, np.float32)
 
     def matrix(self, rows: int, columns: int) -> np.ndarray:
-        """A float32 matrix whose rows are aligned, with the extra columns zeroed."""
+        """Return a float32 matrix whose rows are aligned, with the extra columns zeroed."""
         width = padded(columns)
         if len(self._room) < rows * width:
             del self._room

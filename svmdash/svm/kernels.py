@@ -59,6 +59,9 @@ class Kernel:
     can_overflow: bool = False
     """Unscaled columns can make such a kernel's values too large to solve with."""
 
+    def __reduce__(self) -> tuple[Callable[[str], "Kernel"], tuple[str]]:
+        return kernel_named, (self.name,)  # Its lambdas cannot be pickled.
+
     @property
     def has_sigma(self) -> bool:
         return self.axis is not None and self.axis.is_width

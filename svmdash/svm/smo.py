@@ -19,7 +19,7 @@ _LEAST_CURVATURE = 1e-12
 
 
 class WorkingSet(NamedTuple):
-    """The rows still worth moving, side by side. Allocated once and refilled for each round."""
+    """A working set holds the rows still worth moving. It is allocated once, and refilled for each round."""
 
     rows: np.ndarray
     residual: np.ndarray

@@ -1,4 +1,4 @@
-"""The two-class SVM along rising values of C, on any Gram matrix K.
+"""This module solves the two-class SVM along rising values of C, on any Gram matrix K.
 
 With signs y = ±1 and β = y·α, it maximises yᵀβ − ½ βᵀKβ subject to Σβ = 0 and 0 ≤ α ≤ C·weight. The
 gradient y − Kβ is called the residual. At the optimum no row that can rise has a larger residual than a row
@@ -16,7 +16,7 @@ from svmdash.svm.newton import newton_step
 from svmdash.svm.smo import MAX_COPIED_ROWS, WorkingSet, smo
 
 TOLERANCE = 1e-3
-"""LIBSVM's stopping gap."""
+"""This is LIBSVM's stopping gap."""
 LARGEST_ENTRY = 1e30
 """A Gram matrix that reaches this would overflow float32 on the way, and is left unsolved."""
 _LONGEST_STRIDE = 4.0
@@ -26,13 +26,13 @@ _SNAP = 1e-9
 
 
 class Path(NamedTuple):
-    """One solution for each C."""
+    """A path has one solution for each C."""
 
     beta: np.ndarray
     residual: np.ndarray
     intercept: np.ndarray
     growth: np.ndarray
-    """The factor by which the previous β was scaled to start from; most rows often stay there."""
+    """Each solve starts from the previous β times this factor; most rows often stay there."""
     finished: np.ndarray
 
 
@@ -122,7 +122,7 @@ def _solve(
     limit: int,
     stop: np.ndarray,
 ) -> tuple[bool, int]:
-    """Whether the gap closed, and how much of `limit` is left."""
+    """Return whether the gap closed, and how much of `limit` is left."""
     size, rows = len(beta), work.rows
     moves = np.empty(size)
     stalled = False
@@ -151,12 +151,10 @@ def _solve(
             k = rows[a] = rows[a] if compact else a
             # Centred, so that float32 spends its digits on the differences.
             work.residual[a] = residual[k] - middle
-            work.beta[a], work.lower[a], work.upper[a], work.diagonal[a] = (
-                beta[k],
-                lower[k],
-                upper[k],
-                diagonal[k],
-            )
+            work.beta[a] = beta[k]
+            work.lower[a] = lower[k]
+            work.upper[a] = upper[k]
+            work.diagonal[a] = diagonal[k]
 
         # SMO gets about as long as a Newton step would take before one is tried.
         patience = int(2 * active + 50 + min(free, _MAX_NEWTON_ROWS) ** 3 / (8 * (active + 400)))
@@ -183,13 +181,9 @@ def _solve(
 def _snapped(value: float, lower: float, upper: float) -> float:
     """A row that rounding left just off its bound would count as free, and set the intercept."""
     bound = lower + upper
-    return (
-        bound
-        if abs(value - bound) <= _SNAP * abs(bound)
-        else 0.0
-        if abs(value) <= 1e-14 * abs(bound)
-        else value
-    )
+    if abs(value - bound) <= _SNAP * abs(bound):
+        return bound
+    return 0.0 if abs(value) <= 1e-14 * abs(bound) else value
 
 
 @compiled
@@ -205,7 +199,7 @@ def _extremes(
 
 @compiled
 def _intercept(beta: np.ndarray, residual: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> float:
-    """LIBSVM's rule: the mean over the free rows, or else the middle of the range that the rest allow."""
+    """Return the mean over the free rows, or else the middle of the range that the rest allow."""
     total, free = 0.0, 0
     for k in range(len(beta)):
         is_free = (beta[k] > lower[k]) & (beta[k] < upper[k])

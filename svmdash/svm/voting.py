@@ -18,11 +18,11 @@ class OneVsOneFits(NamedTuple):
     """The first axis of each array is C."""
 
     winners: np.ndarray
-    """The predicted class of each column."""
+    """Each column is predicted to be of this class."""
     decision_values: np.ndarray
-    """For each class and column, its worst score against another class. With two classes, class 1 has z."""
+    """Each class has its worst score against another, by column. With two classes, class 1 has z."""
     alpha: np.ndarray
-    """Each training row's largest α in any pair."""
+    """This is each training row's largest α in any pair."""
     finished: np.ndarray
 
 

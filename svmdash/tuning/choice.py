@@ -52,3 +52,9 @@ def known_mean(values: np.ndarray, axis: int, less: int = 0) -> np.ndarray:
     """Return `np.nanmean`, which cannot be kept from warning of a blank cell without racing other threads."""
     count = np.count_nonzero(~np.isnan(values), axis=axis) - less
     return np.where(count > 0, np.nansum(values, axis=axis) / np.maximum(count, 1), np.nan)
+
+
+def standard_deviation(scores: np.ndarray) -> float:
+    """Return the spread of the folds' known scores, which is 0 for a single fold."""
+    known = scores[~np.isnan(scores)]
+    return float(known.std(ddof=1)) if len(known) > 1 else 0.0

@@ -18,6 +18,9 @@ from svmdash.wording import tr
 TRAINING, VALIDATION = range(2)
 Cell = tuple[int, int]
 
+_PRICE_OF_C = 0.25
+"""Ten times the C must gain this many standard errors, as it gives a less stable model and a slower fit."""
+
 
 class Recheck(NamedTuple):
     """A recheck is a small grid on more rows, with the positions of its Cs and values in the first grid."""
@@ -169,8 +172,9 @@ class Grid:
 
     @cached_property
     def best_cell(self) -> Cell:
-        """This is the tied cell with the highest smoothed score, unless more rows chose another."""
-        return self._rechecked_cell or _highest(self.smoothed, self.tied)
+        """This is the tied cell with the best smoothed score for its C, unless more rows chose another."""
+        price = _PRICE_OF_C * self.standard_error(self.top_cell) * np.log10(self.Cs)
+        return self._rechecked_cell or _highest(self.smoothed - price[:, None], self.tied)
 
     @property
     def best_score(self) -> float:

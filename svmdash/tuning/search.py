@@ -96,11 +96,11 @@ class Search:
         # Extensions are rare and short, so they can be stopped but take no share of the progress bar.
         unseen = Progress()
         unseen.flag = progress.flag
-        for _ in range(_MAX_EXTENSIONS):
+        for turn in range(_MAX_EXTENSIONS):
             edges = [edge for edge in grid.rising_edges if (Cs if edge.along_C else values)]
             if not edges:
                 break
-            along_C, upwards = edges[0]
+            along_C, upwards = edges[turn % len(edges)]
             added = values_beyond(grid.Cs if along_C else grid.values, upwards)
             if not len(added):
                 break

@@ -9,7 +9,7 @@ from svmdash.data.dataset import Dataset
 from svmdash.data.preprocessing import SCALING_TITLES
 from svmdash.data.schema import Kind
 from svmdash.runtime.progress import Progress
-from svmdash.tuning.choice import known_mean
+from svmdash.tuning.choice import standard_deviation
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.tuning.plan import can_hold_gram
 from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values
@@ -76,7 +76,8 @@ def tune(
         values = default_values(data, spec)
         if trials and spec.kernel.has_sigma:
             Cs = Cs[_VALUES_SKIPPED:]
-            values = values[_VALUES_SKIPPED:]
+            # A recheck on more rows needs the small values of σ, and not the large ones.
+            values = values[:-_VALUES_SKIPPED] if search.sampled_share < 1 else values[_VALUES_SKIPPED:]
         grid = search.blank_grid(spec, Cs, values)
         if not trials:
             _offer(grid, progress)
@@ -130,8 +131,7 @@ def _winner(trials: list[Grid]) -> Grid:
     plain = trials[0]
     leader = max(trials, key=_smoothed_best)
     differences = _best_by_fold(leader) - _best_by_fold(plain)
-    variance = known_mean((differences - known_mean(differences, axis=0)) ** 2, axis=0, less=1)
-    standard_error = np.sqrt(np.nan_to_num(variance) / len(differences))
+    standard_error = standard_deviation(differences) / np.sqrt(len(differences))
     lead = _smoothed_best(leader) - _smoothed_best(plain)
     winner = leader if lead > _LEAST_LEAD * standard_error + 1e-4 else plain
     return replace(winner, trials=tuple(trials))

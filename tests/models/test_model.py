@@ -40,7 +40,7 @@ def test_curved_models_win_the_race_on_rings(metric):
     }
     straight = [scores.pop(name) for name in ("Guess the largest class", "Logistic regression", "Linear SVM")]
     assert max(straight) < 0.75 < 0.97 < min(scores.values())
-    assert len(scores) == 3
+    assert len(scores) == 5
 
 
 def test_the_race_runs_on_text():

@@ -1,1 +1,1 @@
-"""The numbers for the Model page."""
+"""This package holds the numbers for the Model page."""

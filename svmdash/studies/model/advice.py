@@ -1,22 +1,31 @@
-"""The rule of thumb for choosing a model from m rows and n features."""
+"""This module applies the rule of thumb for choosing a model from m rows and n features."""
 
 from dataclasses import dataclass
 
 from svmdash.data.dataset import Dataset
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.spec import model_spec
+from svmdash.wording import tr
 
-MAX_FEATURES, MAX_ROWS_FOR_A_KERNEL, MANY_ROWS = 1_000, 10_000, 50_000
+MAX_FEATURES = 1_000
+MAX_ROWS_FOR_A_KERNEL = 10_000
+MANY_ROWS = 50_000
 MUCH_LARGER = 3
 
 ADVICE = {
-    "wide": "There are far more features than rows, so a straight boundary is flexible enough: use logistic "
-    "regression or a linear SVM.",
-    "moderate": "There are few features and a moderate number of rows: use a Gaussian SVM.",
-    "long": "There are few features and very many rows, where an exact kernel SVM is slow: make more "
-    "features, such as landmarks, then use a linear model.",
-    "between": "The rule is silent between 10,000 and 50,000 rows, so let the race decide.",
-    "large": "The rule is silent on many features with as many rows, so let the race decide.",
+    "wide": tr(
+        "There are far more features than rows, so a straight boundary is flexible enough: use logistic "
+        "regression or a linear SVM."
+    ),
+    "moderate": tr("There are few features and a moderate number of rows: use a Gaussian SVM."),
+    "long": tr(
+        "There are few features and very many rows, where an exact kernel SVM is slow: make more "
+        "features, such as landmarks, then use a linear model."
+    ),
+    "between": tr("The rule gives no advice between 10,000 and 50,000 rows, so compare the models' scores."),
+    "large": tr(
+        "The rule gives no advice for many features with as many rows, so compare the models' scores."
+    ),
 }
 
 
@@ -36,7 +45,9 @@ def regime_of(rows: int, features: int) -> str:
         return "wide"
     if features > MAX_FEATURES:
         return "large"
-    return "moderate" if rows <= MAX_ROWS_FOR_A_KERNEL else "long" if rows > MANY_ROWS else "between"
+    if rows <= MAX_ROWS_FOR_A_KERNEL:
+        return "moderate"
+    return "long" if rows > MANY_ROWS else "between"
 
 
 def advise(data: Dataset) -> Advice:
