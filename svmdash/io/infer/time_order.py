@@ -17,6 +17,7 @@ _TIME_WORDS = frozenset(
 )
 _MIN_MOMENTS = 10
 _MIN_AUTOCORRELATION = 0.3
+_STRONG_AUTOCORRELATION = 0.8
 _MIN_RUNS_OF_A_CLASS_IN_A_PLANE = 8
 _MAX_COLUMNS = 50
 
@@ -60,7 +61,8 @@ def find_time_order(data: Dataset, keep: Collection[str]) -> TimeOrder | None:
         return None
     if any(kind == Kind.DATE and name in data.extras for name, kind in data.kinds.items()):
         return in_file if _is_series(data, in_file) else None  # The dates were dropped, or are unreadable.
-    drifts = dependence.autocorrelation(dependence.residuals(data)) >= _MIN_AUTOCORRELATION
+    autocorrelation = dependence.autocorrelation(dependence.residuals(data))
+    drifts = autocorrelation >= _MIN_AUTOCORRELATION
     sorted_columns = _sorted_columns(data)
     for name in sorted_columns:
         ticks = _ticks_like_a_clock(name, times_in(data, name))
@@ -75,7 +77,9 @@ def find_time_order(data: Dataset, keep: Collection[str]) -> TimeOrder | None:
     # Points in a plane are often drawn by hand, one stroke after another.
     is_plane = data.features.shape[1] <= 2
     runs_needed = len(data.classes) * (_MIN_RUNS_OF_A_CLASS_IN_A_PLANE if is_plane else 2.5)
-    return in_file if dependence.count_runs(data.codes) >= runs_needed and _is_series(data, in_file) else None
+    if dependence.count_runs(data.codes) < runs_needed:
+        return None
+    return in_file if autocorrelation >= _STRONG_AUTOCORRELATION or _is_series(data, in_file) else None
 
 
 def clocks_among_features(data: Dataset, ranks: np.ndarray) -> list[str]:
