@@ -3,21 +3,16 @@
 import io
 import zipfile
 from importlib.metadata import version
-from typing import Any
 
-import numpy as np
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler
-from sklearn.svm import SVC
 
-from svmdash.data.column_weights import ColumnWeights
 from svmdash.data.dataset import Dataset
 from svmdash.export.csv import dataset_csv
 from svmdash.export.restoring import with_table
 from svmdash.export.script import script_for
 from svmdash.export.settings import FILE_NAME, SavedSettings, write_settings
 from svmdash.models.fit import fit
-from svmdash.models.midpoint import MidpointSVC
+from svmdash.models.portable import stock_step
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.spec import model_spec
 from svmdash.wording import tr
@@ -55,7 +50,7 @@ def bundle(data: Dataset, settings: SavedSettings, progress: Progress) -> bytes:
         FILE_NAME: write_settings(with_table(settings, data)),
         "model.py": script_for(model, data, spec.class_weight).encode(),
     }
-    saved = skops.io.dumps(Pipeline([(name, _stock_step(step)) for name, step in model.steps]))
+    saved = skops.io.dumps(Pipeline([(name, stock_step(step)) for name, step in model.steps]))
     trusted = skops.io.get_untrusted_types(data=saved)
     about = _NOT_SAVED
     if not any(name.startswith("svmdash") for name in trusted):
@@ -67,16 +62,3 @@ def bundle(data: Dataset, settings: SavedSettings, progress: Progress) -> bytes:
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
-
-
-def _stock_step(step: Any) -> Any:
-    """Return a fitted step of scikit-learn's own that gives the same output, where there is one."""
-    if isinstance(step, ColumnWeights):
-        scaler = MinMaxScaler().fit(np.zeros((1, len(step.weights_))))
-        scaler.scale_ = step.weights_
-        return scaler
-    if isinstance(step, MidpointSVC):
-        svm = SVC()
-        vars(svm).update(vars(step))
-        return svm
-    return step

@@ -4,6 +4,7 @@ import ast
 import importlib
 import inspect
 import symtable
+import sys
 from functools import cache
 
 
@@ -18,10 +19,13 @@ class Carried:
 
     @property
     def imports(self) -> list[str]:
-        froms = [
+        """The import statements: the standard library's, a blank line, and the rest."""
+        lines = sorted(self._modules)
+        lines += sorted(
             f"from {module} import {', '.join(sorted(names))}" for module, names in self._imported.items()
-        ]
-        return [*sorted(self._modules), *sorted(froms)]
+        )
+        standard = [line for line in lines if line.split()[1].partition(".")[0] in sys.stdlib_module_names]
+        return [*standard, "", *(line for line in lines if line not in standard)]
 
     def add(self, module: str, name: str) -> None:
         """Make a module's global name mean the same in the script."""

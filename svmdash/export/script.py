@@ -8,6 +8,7 @@ from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.export import standalone
 from svmdash.export.source import Source, wrapped
+from svmdash.models.calibrated import CalibratedSVM
 from svmdash.models.large_fits import train_linear, train_merged
 from svmdash.models.raw_frames import with_schema
 from svmdash.tuning.spec import ClassWeight
@@ -73,10 +74,7 @@ def script_for(model: Pipeline, data: Dataset, class_weight: ClassWeight) -> str
     source = Source(columns)
     for used in (Path, standalone.read_cleaned, standalone.read_rows, standalone.print_csv):
         source.name(used)
-    expression = source.of(model)
-    training = "model.fit(X, y)"
-    if trainer := _TRAINERS.get(model.route_):
-        training = f"{source.name(trainer)}(model, X, y, {source.of(class_weight)})"
+    expression, training = _model_and_training(source, model, class_weight)
     constants = [
         f"LABEL = {data.labels.name!r}",
         *(wrapped(f"{key} = [", list(map(repr, names)), "]") for key, names in columns.items()),
@@ -90,3 +88,20 @@ def script_for(model: Pipeline, data: Dataset, class_weight: ClassWeight) -> str
         model=expression,
         training=training,
     )
+
+
+def _model_and_training(source: Source, model: Pipeline, class_weight: ClassWeight) -> tuple[str, str]:
+    trainer = _TRAINERS.get(model.route_)
+    if trainer is None:
+        return source.of(model), "model.fit(X, y)"
+    training = f"{source.name(trainer)}(model, X, y, {source.of(class_weight)})"
+    name, last = model.steps[-1]
+    if not isinstance(last, CalibratedSVM):
+        return source.of(model), training
+    # These trainers fill in a bare SVM, so the probabilities are put around it afterwards.
+    wrapping = [
+        f"calibrated = {source.of(last)}",
+        "calibrated.svm_ = model[-1]",
+        'model.steps[-1] = ("svm", calibrated)',
+    ]
+    return source.of(Pipeline([*model.steps[:-1], (name, last.svm)])), "\n".join([training, *wrapping])

@@ -4,7 +4,9 @@ import codecs
 import csv
 import gzip
 import io
+import re
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +15,13 @@ from typing import Any
 import pandas as pd
 
 from svmdash.export.csv import guarded
+from svmdash.export.standalone_formats import (
+    rows_from_arff,
+    rows_from_libsvm,
+    rows_from_matlab,
+    rows_from_pandas,
+    without_orange_rows,
+)
 from svmdash.io.grammar.columns import match_by_name, match_by_position
 from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted, cell_reader
 from svmdash.io.grammar.words import tidy
@@ -36,7 +45,7 @@ def read_cleaned(path: Path, numbers: list[str]) -> pd.DataFrame:
 
 def read_rows(path: str | Path, schema: dict[str, Any]) -> pd.DataFrame:
     """Return the features of every row of a file, read as the training table was, and its identifier."""
-    for rows in ways_to_split(Path(path).read_bytes(), schema["reading"]):
+    for rows in ways_to_split(Path(path).read_bytes(), schema["reading"], schema["columns"]):
         positions, body = locate(rows, schema)
         if positions:
             break
@@ -57,15 +66,28 @@ def read_rows(path: str | Path, schema: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def ways_to_split(content: bytes, reading: dict[str, Any]) -> Iterator[list[list[str]]]:
+def ways_to_split(content: bytes, reading: dict[str, Any], columns: list[str]) -> Iterator[list[list[str]]]:
     """Yield a file's rows of tidy cells, for each separator in turn. That of the training file is first."""
     if content.startswith(b"\x1f\x8b"):
         content = gzip.decompress(content)
-    if content.startswith((b"PAR1", b"PK\x03\x04")):
+    if content.startswith(b"PK\x03\x04"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if "[Content_Types].xml" not in archive.namelist() and "mimetype" not in archive.namelist():
+            content = archive.read(max(archive.infolist(), key=lambda member: member.file_size))
+    if content.startswith((b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         yield rows_from_pandas(content, reading.get("sheet"))
+        return
+    if content.startswith(b"MATLAB"):
+        yield rows_from_matlab(content)
         return
     text = decoded(content, reading.get("encoding", "utf-8")).rstrip("\r\n")
     csv.field_size_limit(2**31 - 1)
+    if re.search(r"(?im)^@attribute\s", text) and re.search(r"(?im)^@data\b", text):
+        yield rows_from_arff(text)
+        return
+    if re.search(r"(?m)\A(?:[^,;\n]*\n){0,20}[-+\d.]+[ \t]+\d+:[-+\d.]", text) and "separator" not in reading:
+        yield rows_from_libsvm(content, columns)
+        return
     for separator in dict.fromkeys([reading.get("separator", ","), ",", ";", "\t", "|", " ", "\n"]):
         lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline="")
         with suppress(csv.Error):
@@ -75,7 +97,7 @@ def ways_to_split(content: bytes, reading: dict[str, Any]) -> Iterator[list[list
                 rows = list(csv.reader(map(str.strip, lines), delimiter=" ", skipinitialspace=True))
             else:
                 rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-            yield [[tidy(cell) for cell in row] for row in rows]
+            yield without_orange_rows([[tidy(cell) for cell in row] for row in rows])
 
 
 def decoded(content: bytes, encoding: str) -> str:
@@ -87,17 +109,6 @@ def decoded(content: bytes, encoding: str) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         return content.decode(encoding)
-
-
-def rows_from_pandas(content: bytes, sheet: str | None) -> list[list[str]]:
-    """Return the rows of Parquet or of a workbook, which need pyarrow or openpyxl."""
-    if content.startswith(b"PAR1"):
-        frame = pd.read_parquet(io.BytesIO(content))
-        rows = [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
-    else:
-        sheets = pd.read_excel(io.BytesIO(content), None, header=None, dtype=object, keep_default_na=False)
-        rows = sheets.get(sheet, max(sheets.values(), key=lambda each: each.size)).to_numpy().tolist()
-    return [["" if pd.isna(cell) else tidy(str(cell)) for cell in row] for row in rows]
 
 
 def locate(rows: list[list[str]], schema: dict[str, Any]) -> tuple[dict[str, int], list[list[str]]]:

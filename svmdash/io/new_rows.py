@@ -66,7 +66,12 @@ def schema_of(data: Dataset) -> Schema:
 
 
 def feature_frame(features: Mapping[str, Values], index: pd.Index, schema: Schema) -> pd.DataFrame:
-    frame = pd.DataFrame(features, index=index)
+    if all(isinstance(values, np.ndarray) for values in features.values()):
+        # One block is many times quicker to build than thousands of columns are.
+        block = np.stack(list(features.values()))
+        frame = pd.DataFrame(block.T, index=index, columns=list(features), copy=False)
+    else:
+        frame = pd.DataFrame(features, index=index)
     if any(LOST_BY_PANDAS.intersection(rule.get("categories", ())) for rule in schema.rules.values()):
         frame.attrs[PREPARED] = True
     return frame

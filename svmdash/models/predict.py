@@ -1,8 +1,6 @@
 """A fitted model's answers for new rows."""
 
-from copy import copy
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,17 +8,15 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.errors import InputError
 from svmdash.io.new_rows import NewRows, find_columns, read_new_rows
 from svmdash.io.parse.names import names_an_identifier, unique_names
 from svmdash.io.second_table import read_second_table
 from svmdash.io.table import Source, Table
+from svmdash.models.answers import answer_rows
 from svmdash.models.raw_frames import schema_in, table_of, with_schema
-from svmdash.runtime.pool import run_all
+from svmdash.models.scorer import Scorer
 from svmdash.runtime.progress import Progress
-from svmdash.wording import tr, trn
-
-_CHUNK_ROWS = 1000
+from svmdash.wording import trn
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +72,7 @@ def predict(
     --------
     >>> import svmdash
     >>> data = svmdash.load(b"weight,size\\n" + b"1 kg,small\\n3 kg,large\\n" * 3)
-    >>> svmdash.predict(svmdash.fit(data), b"weight\\n2900 g\\n1.1 kg")["prediction"].tolist()
+    >>> predict(svmdash.fit(data), b"weight\\n2900 g\\n1.1 kg")["prediction"].tolist()
     ['large', 'small']
     """
     schema = schema_in(model)
@@ -105,16 +101,12 @@ def predict_table(model: Pipeline, train: Dataset, table: Table, progress: Progr
 
 
 def _answers(model: Pipeline, features: pd.DataFrame, progress: Progress) -> pd.DataFrame:
-    found = model_output(model, features, progress)
-    scored = 1 if len(model.classes_) == 2 else found.codes
-    scores = found.decision_values[np.arange(len(features)), scored].astype(float).round(4)
-    answers = {"prediction": model.classes_[found.codes], "score": scores}
-    if hasattr(model, "predict_proba"):
-        chunks = []
-        for start in range(0, len(features), _CHUNK_ROWS):
-            progress.check()
-            chunks.append(model.predict_proba(features.iloc[start : start + _CHUNK_ROWS]))
-        for name, probabilities in zip(model.classes_, np.concatenate(chunks).T, strict=True):
+    found = answer_rows(Scorer(model), features, progress)
+    scored = 1 if len(model.classes_) == 2 else found.predicted
+    scores = found.scores[np.arange(len(features)), scored, 0].astype(float).round(4)
+    answers = {"prediction": model.classes_[found.predicted], "score": scores}
+    if found.probabilities is not None:
+        for name, probabilities in zip(model.classes_, found.probabilities.T, strict=True):
             answers[f"P({name})"] = probabilities
     return pd.DataFrame(answers)
 
@@ -140,41 +132,5 @@ def _notes_on(rows: NewRows) -> tuple[str, ...]:
 
 
 def model_output(model: Pipeline, features: pd.DataFrame, progress: Progress) -> ModelOutput:
-    svm = copy(model[-1])
-    svm.decision_function_shape = "ovo"
-    count = len(model.classes_)
-    starts = range(0, len(features), _CHUNK_ROWS)
-    done = []
-
-    def answer(start: int) -> tuple[np.ndarray, np.ndarray]:
-        try:
-            scores = svm.decision_function(model[:-1].transform(features.iloc[start : start + _CHUNK_ROWS]))
-        except ValueError as error:
-            cause = str(error).splitlines()[0]
-            raise InputError(
-                tr("The model cannot take these rows ({cause}) Check their values' range.", cause=cause)
-            ) from error
-        done.append(start)
-        progress.report(len(done) / len(starts))
-        if count == 2:
-            return (scores > 0).astype(int), np.column_stack([-scores, scores])
-        return _by_votes(scores, count) if hasattr(svm, "support_") else _by_largest(scores)
-
-    codes, decision_values = zip(*run_all(answer, starts, progress), strict=True)
-    return ModelOutput(np.concatenate(codes), np.concatenate(decision_values, dtype=np.float32))
-
-
-def _by_votes(pair_scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    votes = np.zeros((len(pair_scores), count))
-    decision_values = np.full((len(pair_scores), count), np.inf)
-    for (first, last), scores in zip(combinations(range(count), 2), pair_scores.T, strict=True):
-        votes[:, first] += scores > 0
-        votes[:, last] += scores <= 0
-        decision_values[:, first] = np.minimum(decision_values[:, first], scores)
-        decision_values[:, last] = np.minimum(decision_values[:, last], -scores)
-    return votes.argmax(axis=1), decision_values
-
-
-def _by_largest(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    second, top = np.sort(scores)[:, -2:, None].swapaxes(0, 1)
-    return scores.argmax(axis=1), scores - np.where(scores == top, second, top)
+    found = answer_rows(Scorer(model), features, progress)
+    return ModelOutput(found.predicted, found.scores[:, :, 0].astype(np.float32))

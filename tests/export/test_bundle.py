@@ -1,5 +1,6 @@
 import io
 import json
+import runpy
 import subprocess
 import sys
 import zipfile
@@ -12,6 +13,7 @@ import skops.io
 
 import svmdash
 from svmdash import InputError
+from svmdash.data.preprocessing import SCALINGS
 from svmdash.export.bundle import bundle
 from svmdash.export.csv import csv_bytes
 from svmdash.export.settings import SavedSettings, read_settings
@@ -104,3 +106,16 @@ def test_damaged_settings_are_named(change, message):
     document = json.loads((FIXTURES / "version_1/settings.json").read_bytes())
     with pytest.raises(InputError, match=message):
         read_settings(json.dumps(document | change).encode())
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_every_scaling_is_in_the_script_and_the_saved_model(scaling, tmp_path):
+    data = svmdash.load(awkward_rows(80, 0), -1, drop=["=day"])
+    settings = {"kernel": "laplacian", "scaling": scaling, "C": 3}
+    expected = svmdash.fit(data, **settings).decision_function(data.features)
+    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(settings), Progress()))).extractall(tmp_path)
+    saved = tmp_path / "model.skops"
+    reopened = skops.io.load(saved, trusted=skops.io.get_untrusted_types(file=saved))
+    assert "svmdash." not in (tmp_path / "model.py").read_text("utf-8").partition("import")[2]
+    for model in (reopened, runpy.run_path(str(tmp_path / "model.py"))["model"]):
+        np.testing.assert_allclose(model.decision_function(data.features), expected, atol=1e-9)

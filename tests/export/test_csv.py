@@ -45,3 +45,10 @@ def test_loading_gives_the_names_and_labels_back(classes, names):
     data = load(csv_bytes(frame), 1, header=True)
     assert [*data.features, data.labels.name] == names
     assert data.labels.tolist() == labels
+
+
+def test_a_formula_after_a_semicolon_is_inert():
+    texts = ["a;=1+1", 'b; "@x', "c;'=d;+e", "plain; words"]
+    content = csv_bytes(pd.DataFrame({"text": texts * 3, "label": ["u", "v"] * 6}))
+    assert [row[0] for row in cells(content)[1:5]] == ["a;'=1+1", "b;' \"@x", "c;''=d;'+e", "plain; words"]
+    assert load(content).features["text"].tolist() == texts * 3

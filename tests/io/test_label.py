@@ -75,3 +75,29 @@ def test_guess(columns, label):
         "same": "ok",
     }
     assert load(pd.DataFrame({name: values[kind] for name, kind in columns.items()})).labels.name == label
+
+
+def test_labels_that_are_codes_keep_their_spelling():
+    assert loaded(["1.1", "1.10", "1.2"] * 3).classes.tolist() == ["1.1", "1.10", "1.2"]
+    assert loaded(["01", "02", "10"] * 3).classes.tolist() == ["01", "02", "10"]
+    assert loaded(["Y", "Yes", "n", "no"] * 3).classes.tolist() == ["Yes", "no"]
+    assert len(loaded(["Y", "Yes", "n", "no"] * 3, merge_spellings=False).classes) == 4
+
+
+@pytest.mark.parametrize("labels", [["1", "2"], ["a", "A"], ["?", "null"], [True, False], [3, 7]])
+def test_a_frame_keeps_its_labels(labels):
+    frame = pd.DataFrame({"x": np.sin(np.arange(8)), "label": labels * 4})
+    assert load(frame).labels.tolist() == labels * 4
+
+
+def test_runners_up_and_a_threshold_are_offered():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": rng.normal(size=90), "colour": ["u", "v"] * 45, "quality": rng.integers(3, 7, 90)}
+    )
+    schema = load(frame).schema
+    assert (schema.label, schema.label_guessed, schema.other_labels) == ("quality", True, ("colour",))
+    assert schema.threshold_offer == 4
+    assert load(frame, threshold=4).classes.tolist() == ["> 4", "≤ 4"]
+    chosen = load(frame, "colour").schema
+    assert (chosen.label_guessed, chosen.other_labels, chosen.threshold_offer) == (False, ("quality",), None)

@@ -1,5 +1,6 @@
 """Reading files, from bytes to a Dataset."""
 
+import inspect
 import io
 import json
 import zipfile
@@ -206,3 +207,38 @@ def test_workbooks_that_would_fill_the_memory_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks"):
         load(workbook(data=[[1, 2]]))
+
+
+ODD_VALUES = [
+    -7,
+    0,
+    2.5,
+    float("nan"),
+    10**400,
+    True,
+    "",
+    "x",
+    b"x",
+    ["x"],
+    [[]],
+    {"x": 1},
+    {"width": []},
+    object(),
+]
+
+
+@pytest.mark.parametrize("keyword", list(inspect.signature(load).parameters))
+def test_a_wrong_argument_raises_input_error_and_nothing_else(keyword):
+    refused = 0
+    for value in ODD_VALUES:
+        try:
+            load(**{"source": PLAIN, keyword: value})
+        except InputError:
+            refused += 1
+    assert refused > len(ODD_VALUES) / 2
+
+
+@pytest.mark.parametrize("options", [{"kinds": ["x"]}, {"drop": 0}, {"dayfirst": "yes"}, {"label": True}])
+def test_arguments_of_the_wrong_type_are_refused(options):
+    with pytest.raises(InputError):
+        load(PLAIN, **options)

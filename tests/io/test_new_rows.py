@@ -5,6 +5,7 @@ import pytest
 from svmdash.errors import InputError
 from svmdash.io.loading import load, read_table
 from svmdash.io.new_rows import UnmatchedLabelsError, read_labelled_rows, read_new_rows
+from svmdash.io.second_table import read_second_table
 
 TRAINING = b"size,town,day,label\n" + b"1.5,Oslo,13/01/1970,yes\n2.5,Lima,01/02/1970,no\n" * 3
 
@@ -64,3 +65,48 @@ def test_adult_test_file_matches_its_training_file(real_data):
     assert rows.labels.value_counts().to_dict() == {"<=50K": 12435, ">50K": 3846}
     assert rows.features.dtypes.equals(train.features.dtypes)
     assert rows.features.iloc[0, :3].tolist() == [25, "Private", 226802]
+
+
+def features_of(training, new, **options):
+    schema = load(training, **options).schema
+    return read_new_rows(schema, read_second_table(schema, new)).features
+
+
+@pytest.mark.parametrize(
+    ("training", "options", "new", "value"),
+    [
+        ("3,605\t4,1", {}, "3,605", 3.605),
+        ("3,605\t4,100", {"decimal": ","}, "3,605", 3.605),
+        ("3,605\t4,100", {"decimal": ","}, "3.605", 3.605),
+        ("3,605\t4,100", {}, "3,605", 3605),
+        ("3.605\t4.1", {}, "3,605", 3.605),
+        ("850.5\t420", {}, "1,200", 1200),
+        ("7.896\t889\t523", {}, "2.000", 2000),
+        ("2 kg\t3 kg", {}, "500 g", 0.5),
+        ("45:10\t3:05", {}, "2:30", 150),
+        ("1\t2\t3\t-999", {}, "-999", np.nan),
+        ("01-Jan-43\t01-Jan-70", {}, "02-Jan-70", 1),
+    ],
+)
+def test_a_second_file_is_read_as_the_first(training, options, new, value):
+    rows = "".join(f"{cell}\t{'ab'[row % 2]}\n" for row, cell in enumerate(training.split("\t") * 6))
+    features = features_of(f"v\tlabel\n{rows}".encode(), f"v\tnote\n{new}\tx\n".encode(), **options)
+    np.testing.assert_array_equal(features["v"], [value])
+
+
+@pytest.mark.parametrize("header", [["message"], []])
+@pytest.mark.parametrize(
+    "messages",
+    [["Hi, call me", "WIN cash now, text back"], ["ok then", "", "see you at 5; bring 2, or 3"], ["hello"]],
+)
+def test_one_column_of_messages(header, messages):
+    training = "label\tmessage\n" + "".join(
+        f"{'ab'[i % 2]}\tthis is message {i} of many\n" for i in range(12)
+    )
+    features = features_of(training.encode(), "\n".join(header + messages).encode())
+    assert features["message"].fillna("").tolist() == messages
+
+
+def test_labels_that_are_alike_as_numbers_stay_apart():
+    content = b"x,label\n" + b"1,1.1\n2,1.10\n" * 3
+    assert read_labelled_rows(load(content), read_table(content)).labels.tolist() == ["1.1", "1.10"] * 3

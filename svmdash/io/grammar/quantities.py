@@ -31,7 +31,7 @@ _PLAIN_SIGNS = str.maketrans(
 )
 _QUANTITY = re.compile(
     rf"(?P<limit>[<>≤≥~≈]=?)? ?(?P<sign>[(+-]?)(?:(?P<currency>{CURRENCY}) ?(?P<late_sign>[(+-]?))?"
-    r"(?P<digits>\d+(?:[.,' ]\d+)*\.?|[.,]\d+|(?i:inf(?:inity)?$))(?P<exponent>[eE][+-]?\d+)?"
+    r"(?P<digits>\d+(?:[.,' ]\d+)*[.,]?|[.,]\d+|(?i:inf(?:inity)?$))(?P<exponent>[eE][+-]?\d+)?"
     r" ?(?P<unit>[^\d\s.,:;()+\-_#?<>=&|][^\d\s,:;()+\-_]{0,9}(?: [a-z]{1,2}\.?|(?<=m)[23])?)?(?P<end>[)-]?)"
 )
 _GROUPED = {
@@ -157,7 +157,7 @@ def shown_decimal(texts: Iterable[str]) -> str | None:
     votes = {".": 0, ",": 0}
     for text in texts:
         found = _QUANTITY.fullmatch(text.translate(_PLAIN_SIGNS)) if len(text) <= LONGEST_QUANTITY else None
-        marks = re.findall("[.,]", found["digits"].rstrip(".")) if found else []
+        marks = re.findall("[.,]", found["digits"].rstrip(".,")) if found else []
         if not found or not marks or is_ambiguous(found["digits"]):
             continue
         if plain_digits(found["digits"], ".") is None:

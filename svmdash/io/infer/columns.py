@@ -20,7 +20,7 @@ from svmdash.io.grammar.quantities import (
 )
 from svmdash.io.grammar.words import MISSING, NO_NUMBER, key_among
 from svmdash.io.parse.cells import as_text, is_text, keeping, lengths, matches, sample, without
-from svmdash.io.parse.numbers import as_floats, holds_typed_numbers, read_measurements
+from svmdash.io.parse.numbers import as_floats, holds_typed_numbers, read_measurements, with_decimal_points
 from svmdash.io.values import strays_of
 
 _SAMPLE_CELLS = 300
@@ -38,11 +38,9 @@ class Column:
         """The values, if Arrow can read them all. This short way matters with thousands of columns."""
         if holds_typed_numbers(self.cells):
             return as_floats(self.cells)
-        if not is_text(self.cells) or lengths(self.cells).max(initial=0) > LONGEST_QUANTITY:
+        if not is_text(self.cells) or self.cells.nbytes > (LONGEST_QUANTITY + 4) * len(self.cells):
             return None
-        cells = self.cells
-        if self.table_decimal == ",":
-            cells = pc.replace_substring(pc.replace_substring(cells, ".", ".."), ",", ".")
+        cells = with_decimal_points(self.cells) if self.table_decimal == "," else self.cells
         for blanked in (_with_blanks_as_null, _with_missing_as_null):
             with suppress(pa.ArrowInvalid):
                 if len(cells) > _SAMPLE_CELLS:
@@ -55,6 +53,9 @@ class Column:
         """Return whether cells such as 7.896 stand beside ones such as 889, and none shows a fraction."""
         if self.decimal_given or self.table_decimal == "," or not 100 <= np.fmax.reduce(values) < 1000:
             return False
+        large = values[values >= 100]
+        if np.mean(large == np.rint(large)) < 0.05:
+            return False  # This spares most columns a look at their text.
         is_dotted = matches(self.cells, r"\d\.\d")
         dotted = np.abs(values[is_dotted])
         bare = np.unique(np.abs(values[~is_dotted & (values != 0) & ~np.isnan(values)]))

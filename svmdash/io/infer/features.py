@@ -194,8 +194,10 @@ def _settle_dates(feature: Feature, column: Column, choices: Choices) -> bool:
         feature.rule["last_year"] = choices.last_year
     elif short:
         years = {int(first) if first.isdigit() and int(first) > 31 else int(third) for first, third in short}
-        first_year, last_year = _span_of(years)
-        feature.rule["last_year"] = max(last_year, min(date.today().year + _YEARS_AHEAD, first_year + 90))
+        latest = feature.rule["last_year"] = _latest_short_year(years)
+        full_years = [latest - (latest - year) % 100 for year in years]
+        first_year = min(full_years)
+        last_year = max(full_years)
         note = tr(
             "In {column}, read the two-digit years as {first} to {last}.",
             column=quoted(column.name),
@@ -208,10 +210,13 @@ def _settle_dates(feature: Feature, column: Column, choices: Choices) -> bool:
     return True
 
 
-def _span_of(years: set[int]) -> tuple[int, int]:
-    """Return the first and last year of the shortest span that holds these two-digit years, and is past."""
-    ordered = np.array(sorted(years))
-    gaps = np.diff(ordered, append=ordered[0] + 100)
-    horizon = date.today().year + _YEARS_AHEAD
-    last = horizon - (horizon - int(ordered[gaps.argmax()])) % 100
-    return last - (100 - int(gaps.max())), last
+def _latest_short_year(years: set[int]) -> int:
+    """Return where to cut the century: now or a little later, as far as can be from the years that occur."""
+    cuts = range(date.today().year, date.today().year + _YEARS_AHEAD + 1)
+
+    def room(cut: int) -> tuple[int, int]:
+        before = min((cut - year) % 100 for year in years)
+        after = min((year - cut - 1) % 100 for year in years)
+        return before + after, min(before, after)
+
+    return max(cuts, key=room)

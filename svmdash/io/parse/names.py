@@ -36,6 +36,8 @@ _COUNTER_NAMES = frozenset({"", "index", "idx", "row", "no", "nr", "obs", "key",
 
 
 def words_of(name: str) -> list[str]:
+    if name.isalnum() and name.islower():
+        return [name.casefold()]
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 

@@ -1,5 +1,7 @@
 """Whole columns as numbers. Arrow reads the plain cells, and the grammar reads the rest."""
 
+import re
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 
@@ -9,10 +11,15 @@ import pyarrow.compute as pc
 
 from svmdash.data.schema import Rule
 from svmdash.io.grammar.quantities import EITHER_MARK, read_number, shown_decimal
-from svmdash.io.parse.cells import as_text, keeping, last_bytes, mapped, matches, sample
+from svmdash.io.parse.cells import as_mask, as_text, keeping, last_bytes, mapped, matches, sample
 
 PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_MAY_BE_A_QUANTITY = r"^\PL{0,3}\pL{0,3}\PL{0,4}\p{Nd}|^[+\-−]?(?:∞|(?i:inf))"
+_MAY_BE_A_QUANTITY = r"^.{0,9}[\d０-９∞]|^.?[Ii][Nn][Ff]"
+_DIGITS = {
+    ".": r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?",
+    ",": r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?",
+}
+_MANY_CELLS = 5000
 _CELLS_AS_EVIDENCE = 3000
 
 
@@ -41,12 +48,12 @@ def read_measurements(cells: pa.Array, rule: Rule) -> np.ndarray:
     if holds_typed_numbers(cells):
         return as_floats(cells)
     cells = as_text(cells)
-    plain = cells
-    if rule.get("decimal") == ",":
-        # A point is doubled so that it fails here, and is left to the grammar.
-        plain = pc.replace_substring(pc.replace_substring(cells, ".", ".."), ",", ".")
+    plain = with_decimal_points(cells) if rule.get("decimal") == "," else cells
     values = np.require(_floats_where_plain(plain), requirements="W")
     is_unread = np.isnan(values)
+    if is_unread.sum() > _MANY_CELLS:
+        values[is_unread] = _floats_in_the_usual_form(cells.filter(is_unread), rule)
+        is_unread = np.isnan(values)
     if is_unread.any():
         rest = matches(keeping(cells, is_unread), _MAY_BE_A_QUANTITY) & is_unread
         if rest.any():
@@ -54,6 +61,18 @@ def read_measurements(cells: pa.Array, rule: Rule) -> np.ndarray:
                 mapped(cells.filter(rest), partial(read_number, rule=rule), pa.float64())
             )
     return values
+
+
+def with_decimal_points(cells: pa.Array) -> pa.Array:
+    """Return the cells with points for their commas. Their own points become commas, which Arrow refuses."""
+    _, offsets, text = cells.buffers()
+    if not len(cells) or text is None:
+        return cells
+    ends = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    swapped = text[int(ends[0]) : int(ends[-1])].to_pybytes().translate(bytes.maketrans(b".,", b",."))
+    buffers = [None, pa.py_buffer(ends - ends[0]), pa.py_buffer(swapped)]
+    changed = pa.Array.from_buffers(pa.string(), len(cells), buffers)
+    return keeping(changed, as_mask(cells.is_valid())) if cells.null_count else changed
 
 
 def is_whole(values: np.ndarray) -> bool:
@@ -66,6 +85,20 @@ def number_text(value: float) -> str:
 
 def as_floats(cells: pa.Array) -> np.ndarray:
     return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+
+
+def _floats_in_the_usual_form(cells: pa.Array, rule: Rule) -> np.ndarray:
+    """Read the cells of the commonest form, such as $1,200, if that leaves their digits' value alone."""
+    texts = sample(cells, 50).drop_null().to_pylist()
+    forms = Counter(found.groups() for text in texts if (found := re.fullmatch(r"(\D*)\d[\d.,]*(\D*)", text)))
+    before, after = forms.most_common(1)[0][0] if forms else ("", "")
+    if not forms or read_number(f"{before}7{after}", rule) != 7 or "\\" in before + after:
+        return np.full(len(cells), np.nan)
+    decimal = rule.get("decimal", ".")
+    usual = keeping(cells, matches(cells, rf"^\Q{before}\E{_DIGITS[decimal]}\Q{after}\E$"))
+    digits = pc.utf8_slice_codeunits(usual, len(before), -len(after) if after else None)
+    digits = pc.replace_substring(digits, "," if decimal == "." else ".", "")
+    return as_floats(pc.replace_substring(digits, ",", "."))
 
 
 def _floats_where_plain(cells: pa.Array) -> np.ndarray:
