@@ -6,7 +6,9 @@ from svmdash.data.schema import Kind, Schema
 from svmdash.errors import InputError
 from svmdash.io.grammar.columns import match_by_name
 from svmdash.io.new_rows import find_columns
+from svmdash.io.parse.names import USUAL_HEADINGS
 from svmdash.io.table import Source, Table, file_content, read_table
+from svmdash.io.values import read_values
 
 
 def read_second_table(schema: Schema, source: Source, **given: Any) -> Table:
@@ -42,7 +44,8 @@ def _ways_to_read(schema: Schema) -> list[dict[str, Any]]:
             {"separator": "\n", "header": False, "skip": 0},
         ]
     ways.append({name: value for name, value in first.items() if name not in ("sheet", "decimal")})
-    ways.append({"header": False})
+    if len(schema.rules) == 1 and not _reads_one_text(schema):
+        ways.insert(0, {"separator": "\n", "header": True})  # The space in "2 kg" is no separator.
     if first.get("transpose"):
         ways.insert(0, {"transpose": True})
     return ways
@@ -54,9 +57,21 @@ def _fits(schema: Schema, table: Table) -> bool:
         top = [str(cells[0].as_py()) for cells in table.cells.values()]
         if match_by_name(list(schema.rules), schema.columns, top):
             return False
+        if _starts_with_a_heading(schema, table):
+            return False
         if _reads_one_text(schema) and table.separator not in (None, "\n", schema.reading.get("separator")):
             return False  # The commas or spaces in messages have been taken for separators.
     return len(find_columns(schema, table, list(schema.rules))) == len(schema.rules)
+
+
+def _starts_with_a_heading(schema: Schema, table: Table) -> bool:
+    """Return whether the first row has words wherever numbers should be, or is one word such as "text"."""
+    found = find_columns(schema, table, list(schema.rules))
+    tops = {name: table.cells[source][:1] for name, source in found.items()}
+    if _reads_one_text(schema):
+        return any(str(top[0]).lower() in USUAL_HEADINGS for top in tops.values())
+    numbers = [name for name in tops if schema.rules[name]["kind"] == Kind.NUMBER]
+    return bool(numbers) and all(read_values(name, tops[name], schema.rules[name])[1] for name in numbers)
 
 
 def _reads_one_text(schema: Schema) -> bool:

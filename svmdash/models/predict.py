@@ -103,7 +103,7 @@ def predict_table(model: Pipeline, train: Dataset, table: Table, progress: Progr
 def _answers(model: Pipeline, features: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     found = answer_rows(Scorer(model), features, progress)
     scored = 1 if len(model.classes_) == 2 else found.predicted
-    scores = found.scores[np.arange(len(features)), scored, 0].astype(float).round(4)
+    scores = found.scores[np.arange(len(features)), scored, 0].astype(float).round(4) + 0.0  # Not -0.0.
     answers = {"prediction": model.classes_[found.predicted], "score": scores}
     if found.probabilities is not None:
         for name, probabilities in zip(model.classes_, found.probabilities.T, strict=True):

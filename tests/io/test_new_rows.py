@@ -110,3 +110,14 @@ def test_one_column_of_messages(header, messages):
 def test_labels_that_are_alike_as_numbers_stay_apart():
     content = b"x,label\n" + b"1,1.1\n2,1.10\n" * 3
     assert read_labelled_rows(load(content), read_table(content)).labels.tolist() == ["1.1", "1.10"] * 3
+
+
+def test_one_column_of_measurements():
+    features = features_of(b"weight,label\n" + b"1 kg,a\n3 kg,b\n" * 3, b"weight\n2900 g\n1.1 kg")
+    assert features["weight"].tolist() == pytest.approx([2.9, 1.1])
+
+
+@pytest.mark.parametrize("header", [b"a,b,label\n", b""])
+def test_a_header_with_other_names_is_not_predicted_as_a_row(header):
+    with pytest.raises(InputError, match="lack 2 columns"):
+        features_of(header + b"1,5,x\n3,7,y\n" * 4, b"p,q\n1,5\n3,7\n")
