@@ -1,6 +1,7 @@
 """This module fits one model as a scikit-learn pipeline."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
+from svmdash.models.costs import Costs
+from svmdash.models.decisions import with_decisions
 from svmdash.models.large_fits import train_linear, train_merged
 from svmdash.models.own_solver import train_with_own_solver
 from svmdash.models.plan import FitPlan, plan_fit
@@ -36,6 +39,8 @@ def fit(
     scaling: str | None = None,
     class_weight: ClassWeight = "auto",
     text: str | None = None,
+    probability: bool = False,
+    costs: Costs | None = None,
     progress: Progress | None = None,
 ) -> Pipeline:
     """Fit an SVM on every row of `data`.
@@ -48,6 +53,10 @@ def fit(
         One value of C, and one of the kernel's own setting.
     kernel, scaling, class_weight, text
         These are as for `sweep`.
+    probability : bool
+        Adds `predict_proba`, calibrated on rows that each fold's model was fitted without.
+    costs : dict, optional
+        The cost of missing a row of each class. A class that is not named costs 1.
     progress : Progress, optional
         Lets another thread stop the work.
 
@@ -88,6 +97,9 @@ def fit(
                 "Scaled columns or a smaller C help it to finish."
             ),
         )
+    setting = {spec.kernel.axis.keyword: value} if spec.kernel.axis else {}
+    refit = partial(fit, C=C, **setting, **spec.keywords)
+    model = with_decisions(model, data, refit, probability=probability, costs=costs, progress=progress)
     return with_schema(model, data)
 
 

@@ -106,3 +106,13 @@ def test_a_score_of_zero_goes_where_svc_sends_it(classes):
     scores = svc.decision_function(rows)
     assert (scores == 0).any()
     np.testing.assert_array_equal(vote_one_vs_one(scores, classes)[0], svc.predict(rows))
+
+
+def test_probabilities_and_costs_go_with_a_learned_scaling():
+    data = blobs(0, 120, spread=2)
+    plain, careful = (
+        svmdash.fit(data, kernel="laplacian", scaling="learned", probability=True, costs=costs)
+        for costs in (None, {1: 10})
+    )
+    np.testing.assert_allclose(plain.predict_proba(data.features).sum(axis=1), 1)
+    assert careful.predict(data.features).sum() > plain.predict(data.features).sum()
