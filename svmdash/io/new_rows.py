@@ -17,7 +17,7 @@ from svmdash.io.grammar.quantities import read_number
 from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted
 from svmdash.io.grammar.words import key_among
 from svmdash.io.infer.columns import Column
-from svmdash.io.infer.label import natural, read_labels
+from svmdash.io.infer.label_cells import natural, read_labels
 from svmdash.io.parse.cells import is_text
 from svmdash.io.parse.numbers import number_text
 from svmdash.io.table import Table

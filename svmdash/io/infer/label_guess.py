@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from svmdash.io import limits
 from svmdash.io.grammar.words import UNKNOWN
-from svmdash.io.infer.label import MAX_FRACTIONAL_CLASSES, MIN_ROWS_IN_A_CLASS
+from svmdash.io.infer.label_cells import MAX_FRACTIONAL_CLASSES, MIN_ROWS_IN_A_CLASS
 from svmdash.io.parse.cells import as_text, sample, without
 from svmdash.io.parse.names import (
     BACKGROUND_NAMES,
