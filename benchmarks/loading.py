@@ -19,7 +19,7 @@ from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.loading import load
 
-SPARE_ADDRESS_SPACE = 400 * limits.MEGABYTE
+SPARE_ADDRESS_SPACE = 600 * limits.MEGABYTE
 WARM_UP = ("x,kind,label\n" + "1.5,Zürich,a\n2.5,Genève,b\n" * 5).encode()
 
 

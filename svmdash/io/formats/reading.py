@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from svmdash.errors import InputError
 from svmdash.io.formats import orange
 from svmdash.io.formats.archives import unpacked
@@ -91,6 +93,7 @@ def _read_text(content: bytes, options: Options) -> Contents:
     else:
         rows, separator, on_splitting = split_text(text, options.separator)
         del text
+        pa.default_memory_pool().release_unused()  # Or what splitting took adds to the peak of what follows.
         notes += on_splitting
         contents = replace(_from_rows(Format.TEXT, rows, separator, options), separator=separator)
     return replace(contents, encoding=encoding, notes=[*notes, *contents.notes])
