@@ -72,7 +72,7 @@ def predict(
     --------
     >>> import svmdash
     >>> data = svmdash.load(b"weight,size\\n" + b"1 kg,small\\n3 kg,large\\n" * 3)
-    >>> predict(svmdash.fit(data), b"weight\\n2900 g\\n1.1 kg")["prediction"].tolist()
+    >>> svmdash.predict(svmdash.fit(data), b"weight\\n2900 g\\n1.1 kg")["prediction"].tolist()
     ['large', 'small']
     """
     schema = schema_in(model)

@@ -119,3 +119,13 @@ def test_every_scaling_is_in_the_script_and_the_saved_model(scaling, tmp_path):
     assert "svmdash." not in (tmp_path / "model.py").read_text("utf-8").partition("import")[2]
     for model in (reopened, runpy.run_path(str(tmp_path / "model.py"))["model"]):
         np.testing.assert_allclose(model.decision_function(data.features), expected, atol=1e-9)
+
+
+def test_a_zip_with_costs_restores_them_and_its_script_follows_them(tmp_path):
+    data = svmdash.load(awkward_rows(90, 0), -1, drop=["=day"])
+    settings = {"C": 1, "costs": {"+": 8}}
+    packed = bundle(data, SavedSettings(settings), Progress())
+    zipfile.ZipFile(io.BytesIO(packed)).extractall(tmp_path)
+    expected = svmdash.fit(data, **read_settings(packed).model).predict(data.features).tolist()
+    assert expected != svmdash.fit(data, C=1).predict(data.features).tolist()
+    assert run_script(tmp_path, tmp_path / "table.csv") == expected

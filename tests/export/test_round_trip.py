@@ -25,8 +25,7 @@ from svmdash.export.script import script_for
 from svmdash.io.new_rows import read_new_rows
 from svmdash.io.second_table import read_second_table
 from svmdash.models import plan
-from svmdash.models.decisions import with_decisions
-from svmdash.models.predict import predict, predict_table
+from svmdash.models.predict import predict_table
 from svmdash.models.raw_frames import schema_in
 from svmdash.runtime.progress import Progress
 from tests.io.files import assert_same
@@ -116,7 +115,7 @@ def test_every_format_gives_the_same_dataset_and_the_same_predictions(form, seed
     in_the_app = predict_table(model, data, read_second_table(data.schema, path), Progress()).table
     script = script_in(tmp_path, model, data)
     np.testing.assert_allclose(script["model"].decision_function(script["read"](path)), expected, atol=1e-9)
-    for answers in (in_the_app, predict(model, path), predict(model, further)):
+    for answers in (in_the_app, svmdash.predict(model, path), svmdash.predict(model, further)):
         np.testing.assert_allclose(answers["score"], expected, atol=1e-4)
         assert answers["prediction"].tolist() == (expected > 0).astype(int).tolist()
 
@@ -159,7 +158,7 @@ FURTHER = "town,id,size\nLima,Q1,10%\n,,\nOSLO,=Q3,?\n"
 def test_predictions_keep_blank_rows_and_stand_beside_the_identifier(tmp_path):
     data = svmdash.load(TRAINING.encode())
     model = svmdash.fit(data)
-    answers = predict(model, FURTHER.encode())
+    answers = svmdash.predict(model, FURTHER.encode())
     assert answers.columns.tolist() == ["prediction", "score", "id"]
     assert answers["id"].tolist() == ["Q1", "", "=Q3"]
     assert answers["prediction"][[0, 2]].tolist() == ["=less", "größer"]
@@ -181,7 +180,7 @@ def test_predictions_keep_blank_rows_and_stand_beside_the_identifier(tmp_path):
 def test_an_all_blank_category_column_is_predicted():
     model = svmdash.fit(svmdash.load(TRAINING.encode()))
     frame = pd.DataFrame({"size": ["10%", "80%"], "town": np.nan}, index=["p", "q"])
-    answers = predict(model, frame)
+    answers = svmdash.predict(model, frame)
     assert answers.index.tolist() == ["p", "q"]
     assert answers["prediction"].tolist() == model.predict(frame).tolist()
     with pytest.raises(svmdash.InputError, match="“town”"):
@@ -220,10 +219,10 @@ def test_the_script_has_the_probabilities_and_costs_of_the_model(route, tmp_path
     table = random_table(0, is_numeric=False)
     data = svmdash.load(table)
     plain = svmdash.fit(data, class_weight=None)
-    model = with_decisions(plain, data, svmdash.fit, costs={1: 20})
+    model = svmdash.fit(data, class_weight=None, costs={1: 20})
     assert model.route_ == route
     assert model.predict(table).tolist() != plain.predict(table).tolist()
-    answers = predict(model, table)
+    answers = svmdash.predict(model, table)
     rebuilt = script_in(tmp_path, model, data)["model"]
     assert (
         answers["prediction"].tolist()

@@ -7,7 +7,6 @@ import svmdash
 from svmdash.export.restoring import restore, with_table
 from svmdash.export.settings import SavedSettings, read_settings, write_settings
 from svmdash.io.loading import ContinuousLabelError
-from svmdash.models.predict import predict
 
 
 @pytest.fixture
@@ -83,7 +82,7 @@ def test_a_frame_that_pandas_misread_is_refused(reported, name, separator):
 
 def test_second_files(reported):
     model = svmdash.fit(svmdash.load(reported / "export.csv", drop=["refund"]))
-    answers = predict(model, reported / "new_blankrow.csv")
+    answers = svmdash.predict(model, reported / "new_blankrow.csv")
     assert (
         answers["prediction"].tolist() == model.predict(pd.read_csv(reported / "new_blankrow.csv")).tolist()
     )
@@ -92,11 +91,11 @@ def test_second_files(reported):
     data = svmdash.load(reported / "lab.tsv", decimal=",")
     model = svmdash.fit(data)
     expected = model.decision_function(data.features[:20]).round(4)
-    assert predict(model, reported / "lab_new.tsv")["score"].tolist() == pytest.approx(expected)
+    assert svmdash.predict(model, reported / "lab_new.tsv")["score"].tolist() == pytest.approx(expected)
 
     model = svmdash.fit(svmdash.load(reported / "book.xlsx", sheet="2026"))
     wanted = pd.read_excel(reported / "book.xlsx", "To predict")
-    answers = predict(model, reported / "book.xlsx", sheet="To predict")
+    answers = svmdash.predict(model, reported / "book.xlsx", sheet="To predict")
     assert answers["customer_id"].tolist() == wanted["customer_id"].tolist()
 
 
@@ -123,5 +122,5 @@ def test_the_course_spam_files_give_the_published_scores(real_data):
     model = svmdash.fit(train, kernel="linear", C=0.1, scaling="none", class_weight=None)
     truth = svmdash.load(real_data / "formats/spamTest.mat").labels
     assert model.score(train.features, train.labels) == pytest.approx(0.99825)
-    answers = predict(model, real_data / "formats/spamTest.mat")
+    answers = svmdash.predict(model, real_data / "formats/spamTest.mat")
     assert (answers["prediction"] == truth).mean() == pytest.approx(0.989)
