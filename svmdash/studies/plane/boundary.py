@@ -8,7 +8,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane
-from svmdash.svm.kernels import Kernel
+from svmdash.svm.kernels import GAUSSIAN, Kernel
 from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
 from svmdash.tuning.spec import ClassWeight
 
@@ -56,3 +56,8 @@ class PlaneFits:
 
 def two_class_boundary(mesh: Mesh, scores: np.ndarray, row_scores: np.ndarray, alpha: np.ndarray) -> Boundary:
     return Boundary(mesh, np.array([-scores, scores]), (row_scores >= 0).astype(int), alpha)
+
+
+def similarity_at(distance: float, sigma: float) -> float:
+    """Return the Gaussian kernel's value for two points that are `distance` apart."""
+    return float(np.exp(-GAUSSIAN.gamma(sigma) * distance**2))

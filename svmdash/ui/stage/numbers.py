@@ -6,24 +6,32 @@ import numpy as np
 
 
 def bold(text: object) -> str:
-    """For captions, which are never read as markup and so may hold users' text."""
+    """Mark text as bold in a caption, which is never read as markup and so may hold users' text."""
     return f"\x02{text}\x02"
 
 
 def number(value: float) -> str:
-    text = (
-        "∞"
-        if np.isinf(value)
-        else f"{value:,.0f}"
-        if 1000 <= abs(value) < 1e9
-        else f"{value:#.3g}".rstrip(".")
-    )
-    return ("0" if abs(value) < 1e-12 else text).replace("-", "−")
+    """Return a number with three significant digits, or with all its digits before the decimal point."""
+    if abs(value) < 1e-12:
+        return "0"
+    if np.isinf(value):
+        text = "∞"
+    elif 999.5 <= abs(value) < 1e9:
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value:#.3g}".rstrip(".")
+    return text.replace("-", "−")
+
+
+def decimals(value: float, places: int = 2) -> str:
+    """Return a number with a fixed count of decimal places."""
+    return f"{value:z,.{places}f}".replace("-", "−")
 
 
 def weighted_sum(intercept: float, weights: Sequence[float] | np.ndarray, names: Sequence[str]) -> str:
-    terms = [
-        f" {'−' if weight < 0 else '+'} {abs(weight):.2f}\u202f{name}"
-        for weight, name in zip(weights, names, strict=True)
-    ]
-    return f"{intercept:.2f}".replace("-", "−") + "".join(terms)
+    """Return `intercept + weight name + …`. No weight is rounded to zero."""
+    text = number(intercept)
+    for weight, name in zip(weights, names, strict=True):
+        sign = "−" if weight < 0 else "+"
+        text += f" {sign} {number(abs(weight))}\u202f{name}"
+    return text

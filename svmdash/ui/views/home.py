@@ -3,52 +3,72 @@
 import streamlit as st
 
 from svmdash.figures.plane import boundary_figure
-from svmdash.studies.plane.boundary import PlaneFits
+from svmdash.studies.plane.boundary import PlaneFits, similarity_at
 from svmdash.svm.kernels import GAUSSIAN
 from svmdash.ui.app.pages import PAGES, QUESTIONS
 from svmdash.ui.app.router import script_of
 from svmdash.ui.app.tour import go_to
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.widgets import say
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.prose import home as prose
+from svmdash.ui.stage.formula import Formula, worked
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import tr
 
 
 def playground(workspace: Workspace, scene: Scene) -> None:
-    C, sigma, plane = scene.C(), scene.sigma(), workspace.plane
+    C = scene.C()
+    sigma = scene.sigma()
+    plane = workspace.plane
     need_solver()
     fit = PlaneFits(plane, GAUSSIAN, sigma).fit(C)
-    errors, support = int((fit.predicted != plane.codes).sum()), int((fit.alpha > 0).sum())
-    scene.chart(
-        "boundary",
-        boundary_figure(plane, fit),
-        "The rows, and a Gaussian SVM's boundary between their classes.",
-    )
-    scene.readouts = {"Support vectors": f"{support:,}", "Errors": f"{errors:,}"}
-    scene.caption = (
-        f"The {bold(f'{support:,} outlined rows')} hold this boundary up, and it gets {errors:,} of "
-        f"{len(plane):,} wrong. Drag σ down to see it memorise the rows, or C down to see it give up."
+    errors = int((fit.predicted != plane.codes).sum())
+    support = int((fit.alpha > 0).sum())
+    about = tr("The points, and a Gaussian SVM's boundary between their classes.")
+    scene.chart("boundary", boundary_figure(plane, fit), about)
+    scene.readouts = {tr("Support vectors"): f"{support:,}", tr("Errors"): f"{errors:,}"}
+    scene.caption = tr(
+        "The **{support:,} outlined points** are the support vectors: only they decide the boundary. "
+        "It gets {errors:,} of the {total:,} points wrong.",
+        support=support,
+        errors=errors,
+        total=len(plane),
     )
     scene.plane_note(plane)
+    explain(
+        scene,
+        prose.PLAYGROUND,
+        Formula(tr("The decision score of a point x"), "z = θ₀ + Σ αᵢ sᵢ k(xᵢ, x)"),
+        worked(
+            tr("The Gaussian kernel, for two points at a distance of 1"),
+            "k(x, x′) = exp(−[‖x − x′‖²]/[2σ²])",
+            "exp(−[1]/[2 × {}²])",
+            [sigma],
+            lambda sigma: similarity_at(1, sigma),
+        ),
+    )
 
 
 def welcome(session: Session) -> None:
     say(
-        "An SVM splits classes with the widest margin that it can afford. See how by moving things, "
-        "then tune one on your own table.",
+        tr(
+            "An SVM separates classes with as wide a margin as it can. Move things to see how it works, "
+            "then tune one on your own table."
+        ),
         "lead",
     )
     with st.container(horizontal=True):
         st.button(
-            "Learn: take the tour",
+            tr("Learn: take the tour"),
             type="primary",
             icon=":material/school:",
             on_click=go_to,
             args=(session, 1),
         )
-        if st.button("Bring your data", icon=":material/upload_file:"):
+        if st.button(tr("Bring your data"), icon=":material/upload_file:"):
             st.switch_page(script_of("data"))
 
 

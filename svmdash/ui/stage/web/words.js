@@ -1,15 +1,79 @@
 // The read-outs, the caption, the notes and the explanation of a scene.
 import { element } from "./dom.js";
+import { typeset } from "./formula.js";
+import { Glossary, entry } from "./glossary.js";
+
+const shown = new WeakMap();
 
 export function showWords(stage, scene) {
-  const { readouts, caption, formulas, notes } = scene;
-  const marked = (text) => text.split("\x02").map((piece, index) => element(index % 2 ? "strong" : "span", "", piece));
-  const lines = (texts) => texts.map((text) => element("p", "", ...marked(text)));
-  stage.readouts.replaceChildren(
-    ...readouts.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))),
-  );
-  stage.caption.replaceChildren(...marked(caption));
-  stage.formulas.replaceChildren(...lines(formulas));
-  stage.notes.replaceChildren(...lines(notes));
-  stage.explanation.replaceChildren(...lines(scene.explanation?.paragraphs ?? []));
+  if (!shown.has(stage)) shown.set(stage, new Words(stage));
+  shown.get(stage).show(scene);
+}
+
+class Words {
+  constructor(stage) {
+    this.stage = stage;
+    this.glossary = new Glossary(stage.root);
+    this.drawnFrom = new Map();
+    for (const name of ["first", "looking", "worked", "takeaway"]) this[name] = element("section", `svm-${name}`);
+    this.terms = element("details", "svm-terms");
+    stage.explanation.append(this.looking, this.worked, this.takeaway, this.terms);
+  }
+
+  // Only what has changed is drawn again, so a drag does not lay out the paragraphs anew.
+  fill(part, content, draw) {
+    const key = this.termNames + JSON.stringify(content);
+    if (this.drawnFrom.get(part) !== key) part.replaceChildren(...draw());
+    this.drawnFrom.set(part, key);
+  }
+
+  marked(text, seen = new Set()) {
+    const pieces = text.split("\x02");
+    return pieces.map((piece, index) => element(index % 2 ? "strong" : "span", "", ...this.glossary.marked(piece, seen)));
+  }
+
+  paragraphs(texts) {
+    const seen = new Set();
+    return texts.map((text) => element("p", "", ...this.marked(text, seen)));
+  }
+
+  show({ readouts, caption, formulas, notes, controls, explanation }) {
+    const { stage } = this;
+    const termNames = (explanation?.terms ?? []).map((term) => term.name).join();
+    if (termNames !== this.termNames) this.glossary.use(explanation?.terms ?? []);
+    this.termNames = termNames;
+
+    const readout = ([label, value]) => element("div", "", element("dt", "", ...this.marked(label)), element("dd", "", value));
+    this.fill(stage.readouts, readouts, () => readouts.map(readout));
+    this.fill(stage.caption, caption, () => this.marked(caption));
+    this.fill(stage.formulas, formulas, () => this.paragraphs(formulas));
+    this.fill(stage.notes, notes, () => this.paragraphs(notes));
+    stage.explanation.hidden = this.first.hidden = !explanation;
+    if (!explanation) return;
+    const home = controls.length || readouts.length ? stage.panel : stage.words;
+    if (this.first.parentElement !== home) home.append(this.first);
+    this.explain(explanation);
+  }
+
+  explain({ prose, formulas, terms, headings }) {
+    const heading = (name) => element("h2", "", headings[name]);
+    for (const name of ["first", "looking", "takeaway"]) {
+      this.fill(this[name], prose[name], () => [heading(name), ...this.paragraphs([prose[name]].flat())]);
+    }
+    this.worked.hidden = !formulas.length;
+    this.fill(this.worked, formulas, () => [heading("formulas"), ...formulas.map((each) => this.formula(each))]);
+    const sorted = () => [...terms].sort((a, b) => a.name.localeCompare(b.name));
+    this.fill(this.terms, null, () => [
+      element("summary", "", headings.terms),
+      element("dl", "", ...sorted().map((term) => element("div", "", ...entry(term)))),
+    ]);
+  }
+
+  formula({ title, symbols, numbers, result }) {
+    const define = (node, symbol) => this.glossary.define(node, symbol);
+    const steps = [symbols, numbers && `= ${numbers}`, result && `= ${result}`];
+    const [left, middle, right] = steps.map((text) => text && typeset(text, define));
+    if (right) right.classList.add("svm-result");
+    return element("div", "svm-formula", element("p", "", ...this.marked(title)), element("div", "", left, middle, right));
+  }
 }
