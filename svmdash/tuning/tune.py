@@ -23,7 +23,7 @@ _MAX_WIDTH_TO_MIX = 500
 """Ranks and whitening are slow on a table with more features than this."""
 _ROWS_IN_ALL = 1.25
 """An exported model is refitted on this many times the rows that were tuned on."""
-_LEAST_LEAD = 0.25
+_LEAST_LEAD = 0.1
 """A candidate must lead the plain one by this many standard errors of their difference."""
 _VALUES_SKIPPED = 2
 """The smallest values of C and σ seldom win, so later candidates reach them only by extension."""
