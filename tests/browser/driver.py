@@ -60,6 +60,7 @@ def serving(*command, folder=ROOT, **environment):
 
 QUIET_SECONDS = 0.25
 _QUIET = """(seconds) => {
+  if (document.querySelector('[data-testid="stException"]')) return true;
   const stage = document.querySelector(".svm-stage");
   const idle = stage?.dataset.busy === "false"
     && document.querySelector('[data-test-script-state="notRunning"]');

@@ -248,6 +248,7 @@ def draw_scene(session: Session, draw: Draw) -> Scene:
         scene.wait_for(pending, behind=False)
     except InputError as error:
         scene.problem = str(error)
+    scene.handlers["stop_presenting"] = lambda _: session.workspace.update(present=False)
     session.jobs.drop_unasked()
     session.handlers = scene.handlers
     return scene

@@ -1,66 +1,126 @@
 // One chart on the stage: its figure, its title, and overlays for whatever is pointed at or selected.
-import { element } from "./dom.js";
-import { listen } from "./gestures.js";
-import { Painter, numbersIn } from "./painter.js";
+import { element, filled, setText } from "./dom.js";
+import { numbersIn } from "./figure.js";
+import { hasWebGL } from "./flat.js";
+import { listenToPointer } from "./gestures.js";
+import { listenToKeys } from "./keys.js";
+import { Painter } from "./painter.js";
+import { listenToPinch } from "./pinch.js";
+import { ZOOM_STEP, isSmaller, rangesOf, scaled } from "./ranges.js";
+import { Tools } from "./tools.js";
 
-function unpack(text) {
-  const numbers = numbersIn(text);
-  return Array.from({ length: numbers.length / 3 }, (_, i) => ({ x: numbers[3 * i], y: numbers[3 * i + 1], id: numbers[3 * i + 2] }));
+function unpackMarks(text) {
+  const numbers = numbersIn(text, "f8");
+  const marks = [];
+  for (let start = 0; start < numbers.length; start += 3) {
+    marks.push({ x: numbers[start], y: numbers[start + 1], id: numbers[start + 2] });
+  }
+  return marks;
 }
 
 export class Chart {
-  constructor(Plotly, send, lightAll) {
-    Object.assign(this, { Plotly, send, lightAll, spec: {} });
-    const part = (name) => (this[name] = element("div", `svm-${name}`));
-    this.root = element("figure", "svm-chart", part("title"), part("canvas"), part("footer"));
-    this.canvas.append(part("plot"), part("absent"), part("ring"), part("frame"));
+  constructor(Plotly, send, lightLinked) {
+    this.send = send;
+    this.lightLinked = lightLinked;
+    this.marks = [];
+    this.title = element("div", "svm-title");
+    this.plot = element("div", "svm-plot");
+    this.absent = element("div", "svm-absent");
+    this.ring = element("div", "svm-ring");
+    this.frame = element("div", "svm-frame");
+    this.footer = element("div", "svm-footer");
     this.ring.hidden = true;
-    this.painter = new Painter(Plotly, this.plot, () => this.placeOverlays());
-    this.resizer = new ResizeObserver(() => setTimeout(() => this.root.isConnected && this.draw(this.look)));
+    this.frame.hidden = true;
+    this.tools = new Tools(this);
+    this.canvas = element("div", "svm-canvas", this.plot, this.absent, this.ring, this.frame);
+    const heading = element("div", "svm-heading", this.title, this.tools.root);
+    this.root = element("figure", "svm-chart", heading, this.canvas, this.footer);
+    this.painter = new Painter(Plotly, this.plot, () => this.followAxes());
+    // Drawing inside the observer's callback would resize things while it reports.
+    this.resizer = new ResizeObserver(() => setTimeout(() => this.draw()));
     this.resizer.observe(this.canvas);
-    listen(this);
+    listenToPinch(this);
+    listenToPointer(this);
+    listenToKeys(this);
   }
 
   close() {
     this.resizer.disconnect();
-    this.Plotly.purge(this.plot);
+    this.painter.close();
   }
 
-  get marks() {
-    return (this.unpacked ??= unpack(this.spec.marks ?? ""));
+  describe({ spec, marks, figure }, { look, labels, subject }) {
+    if (marks !== this.packedMarks) this.marks = unpackMarks(marks);
+    if (labels !== this.labels) this.tools.label(labels);
+    const hasNewWords = spec !== this.spec || labels !== this.labels;
+    Object.assign(this, { spec, figure, look, labels, subject, packedMarks: marks });
+    this.plot.hidden = !figure;
+    this.tools.root.hidden = !figure;
+    setText(this.absent, figure ? "" : spec.about);
+    setText(this.footer, figure?.layout.scene && !hasWebGL() ? labels.noWebGL : spec.footer);
+    if (hasNewWords) this.label();
   }
 
-  describe(spec) {
-    if (spec.marks !== this.spec.marks) this.unpacked = null;
-    this.spec = spec;
+  label() {
+    const { spec, labels, canvas } = this;
     Object.assign(this.root.dataset, { chart: spec.name, size: spec.size, span: spec.span });
     this.root.style.setProperty("--span", spec.span);
-    this.title.textContent = spec.title;
-    this.footer.textContent = spec.footer ?? "";
-    this.absent.textContent = spec.figure ? "" : spec.about;
-    this.plot.hidden = !spec.figure;
-    const keys = spec.frame
-      ? " Arrow keys select a cell."
-      : " N and P pick a point, arrow keys move it or the cursor, Enter clicks, Delete removes, Escape lets go.";
-    const handled = spec.gestures || spec.linked;
-    this.canvas.setAttribute("role", handled ? "application" : "group");
-    this.canvas.setAttribute("aria-label", spec.about + (handled ? keys : ""));
-    if (handled) this.canvas.tabIndex = 0;
+    setText(this.title, spec.title);
+    if (spec.gestures || spec.linked) {
+      canvas.setAttribute("role", "application");
+      canvas.setAttribute("aria-label", filled(spec.frame ? labels.cellKeys : labels.pointKeys, spec.about));
+      canvas.tabIndex = 0;
+    } else {
+      canvas.setAttribute("role", "group");
+      canvas.setAttribute("aria-label", spec.about);
+      canvas.removeAttribute("tabindex");
+    }
   }
 
-  draw(look) {
-    this.look = look;
-    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight];
-    const state = [this.spec.figure, Boolean(look.swaps), look.present, width, height];
-    if (this.spec.figure && width && !state.every((each, index) => each === this.drawn?.[index])) {
-      this.drawn = state;
-      const { figure, gestures, size } = this.spec;
-      this.painter.paint({ figure, look, width, height, handled: gestures, small: size === "strip" });
+  draw() {
+    const { figure, spec, canvas } = this;
+    if (figure && canvas.clientWidth) {
+      this.painter.paint({
+        ...this.look,
+        figure,
+        width: canvas.clientWidth,
+        height: canvas.clientHeight,
+        handled: spec.gestures,
+        handles: spec.drag ? this.marks : [],
+        held: Boolean(this.held),
+      });
     }
     this.placeOverlays();
   }
 
-  // Between the axes' units and pixels from the canvas's corner.
+  get hasAxes() {
+    return Boolean(this.figure && this.plot._fullLayout?.xaxis && !this.painter.solid);
+  }
+
+  get canZoom() {
+    return this.hasAxes && !this.plot._fullLayout.xaxis.fixedrange;
+  }
+
+  zoomBy(factor) {
+    if (this.canZoom) this.painter.zoomTo(scaled(rangesOf(this.plot), factor));
+  }
+
+  // From a close view this goes back to the first one, and from there further out.
+  zoomOut() {
+    const { zoom, home } = this.painter;
+    if (zoom && isSmaller(zoom, home)) this.painter.zoomTo(null);
+    else this.zoomBy(ZOOM_STEP);
+  }
+
+  followAxes() {
+    const { zoom, solid } = this.painter;
+    // Beyond the first view there is only room for more points.
+    const canZoomOut = this.canZoom && Boolean(zoom || this.spec.drag);
+    this.tools.show({ canZoomOut, canReturn: Boolean(zoom || solid) });
+    this.placeOverlays();
+  }
+
+  // Places are in the axes' units, and pixels are counted from the canvas's corner.
   toPixels({ x, y }) {
     const { xaxis, yaxis } = this.plot._fullLayout;
     return { left: xaxis._offset + xaxis.c2p(x), top: yaxis._offset + yaxis.c2p(y) };
@@ -72,10 +132,22 @@ export class Chart {
     return { x: along(xaxis, left), y: along(yaxis, top) };
   }
 
+  pixelsOf({ clientX, clientY }) {
+    const box = this.canvas.getBoundingClientRect();
+    return { left: clientX - box.left, top: clientY - box.top };
+  }
+
   contains({ left, top }) {
-    const { xaxis, yaxis } = this.plot._fullLayout ?? {};
+    if (!this.hasAxes) return false;
+    const { xaxis, yaxis } = this.plot._fullLayout;
     const within = (axis, pixels) => pixels >= axis._offset && pixels <= axis._offset + axis._length;
-    return Boolean(xaxis) && !this.painter.solid && within(xaxis, left) && within(yaxis, top);
+    return within(xaxis, left) && within(yaxis, top);
+  }
+
+  // Ring a place here, or its mark in every linked chart.
+  highlight(place) {
+    if (this.spec.linked) this.lightLinked(place?.id);
+    else this.point(place);
   }
 
   light(id) {
@@ -88,12 +160,21 @@ export class Chart {
   }
 
   placeOverlays() {
-    const ready = this.plot._fullLayout?.xaxis && this.spec.figure && !this.painter.solid;
-    const at = ready && this.pointed && this.toPixels(this.pointed);
+    const at = this.hasAxes && this.pointed && this.toPixels(this.pointed);
     this.ring.hidden = !at || !this.contains(at);
     if (at) Object.assign(this.ring.style, { left: `${at.left}px`, top: `${at.top}px` });
-    const [low, high] = ready && this.spec.frame ? this.spec.frame.map(([x, y]) => this.toPixels({ x, y })) : [];
-    this.frame.hidden = !low || !this.contains({ left: (low.left + high.left) / 2, top: (low.top + high.top) / 2 });
-    if (low) this.frame.style.cssText = `left:${low.left}px;top:${high.top}px;width:${high.left - low.left}px;height:${low.top - high.top}px`;
+
+    if (!this.hasAxes || !this.spec.frame) {
+      this.frame.hidden = true;
+      return;
+    }
+    const [low, high] = this.spec.frame.map(([x, y]) => this.toPixels({ x, y }));
+    this.frame.hidden = !this.contains({ left: (low.left + high.left) / 2, top: (low.top + high.top) / 2 });
+    Object.assign(this.frame.style, {
+      left: `${Math.min(low.left, high.left)}px`,
+      top: `${Math.min(low.top, high.top)}px`,
+      width: `${Math.abs(high.left - low.left)}px`,
+      height: `${Math.abs(low.top - high.top)}px`,
+    });
   }
 }

@@ -7,8 +7,25 @@ export function element(tag, className = "", ...children) {
 }
 
 export function withAttributes(node, attributes) {
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   return node;
+}
+
+// Writing the same text again would still make the browser lay the page out.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Complete one of the labels from labels.py.
+export function filled(label, name) {
+  return label.replace("{name}", () => name);
+}
+
+export function icon(outline) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const picture = document.createElementNS(namespace, "svg");
+  picture.append(withAttributes(document.createElementNS(namespace, "path"), { d: outline }));
+  return withAttributes(picture, { class: "svm-icon", viewBox: "0 0 16 16", "aria-hidden": "true" });
 }
 
 // Make `parts` match `specs`, keeping the parts that stay, so that focus, drags and zoom survive a redraw.
@@ -22,8 +39,10 @@ export function keyed(parts, specs, keyOf, make, parentOf) {
   }
   const placed = new Map();
   for (const spec of specs) {
-    if (!parts.has(keyOf(spec))) parts.set(keyOf(spec), make(spec));
-    const [node, parent] = [parts.get(keyOf(spec)).root, parentOf(spec)];
+    const key = keyOf(spec);
+    if (!parts.has(key)) parts.set(key, make(spec));
+    const node = parts.get(key).root;
+    const parent = parentOf(spec);
     const position = placed.get(parent) ?? 0;
     if (parent.children[position] !== node) parent.insertBefore(node, parent.children[position] ?? null);
     placed.set(parent, position + 1);

@@ -1,113 +1,119 @@
-// Taps, drags and their keyboard equivalents on a chart.
+// Pointing, tapping and dragging on a chart. Distances are in pixels.
 const REACH = { mouse: 12, pen: 16, touch: 24 };
 const WOBBLE = 4;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const DOUBLE_CLICK_MS = 400;
 
-export function listen(chart) {
+export function listenToPointer(chart) {
   const { canvas } = chart;
   canvas.addEventListener("pointerdown", (event) => press(chart, event), true);
-  canvas.addEventListener("pointermove", (event) => event.buttons || hover(chart, event));
-  canvas.addEventListener("pointerleave", (event) => event.buttons || highlight(chart, undefined));
-  canvas.addEventListener("keydown", (event) => key(chart, event) && event.preventDefault());
-  canvas.addEventListener("blur", () => highlight(chart, (chart.cursor = undefined)));
+  canvas.addEventListener("pointermove", (event) => {
+    if (!event.buttons) hover(chart, event);
+  });
+  canvas.addEventListener("pointerleave", (event) => {
+    if (!event.buttons) chart.highlight(undefined);
+  });
   // A finger on a point drags it; anywhere else it scrolls the page.
-  const hold = (event) => chart.held && event.cancelable && (event.preventDefault(), event.stopPropagation());
-  for (const type of ["touchstart", "touchmove"]) canvas.addEventListener(type, hold, { capture: true, passive: false });
+  const keepFromScrolling = (event) => {
+    if (!chart.held || !event.cancelable) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const type of ["touchstart", "touchmove"]) {
+    canvas.addEventListener(type, keepFromScrolling, { capture: true, passive: false });
+  }
 }
 
-function pixelsOf(chart, event) {
-  const box = chart.canvas.getBoundingClientRect();
-  return { left: event.clientX - box.left, top: event.clientY - box.top };
+export function apart(a, b) {
+  return Math.hypot(a.left - b.left, a.top - b.top);
 }
-
-const apart = (a, b) => Math.hypot(a.left - b.left, a.top - b.top);
 
 function nearestMark(chart, pixels, reach) {
   let nearest;
+  let shortest = reach;
   for (const mark of chart.marks) {
     const distance = apart(chart.toPixels(mark), pixels);
-    if (distance <= reach) [nearest, reach] = [mark, distance];
+    if (distance <= shortest) {
+      nearest = mark;
+      shortest = distance;
+    }
   }
   return nearest;
 }
 
-function highlight(chart, place) {
-  if (chart.spec.linked) chart.lightAll(place?.id);
-  else chart.point(place);
+function cursorOver(chart, mark) {
+  if (mark && chart.spec.drag) return "grab";
+  return chart.spec.gestures ? "pointer" : "";
 }
 
 function hover(chart, event) {
-  const pixels = pixelsOf(chart, event);
+  const pixels = chart.pixelsOf(event);
   const mark = chart.contains(pixels) ? nearestMark(chart, pixels, REACH.mouse) : undefined;
-  chart.canvas.dataset.cursor = mark && chart.spec.drag ? "grab" : chart.spec.gestures ? "pointer" : "";
-  if (mark !== chart.pointed) highlight(chart, mark);
+  chart.canvas.dataset.cursor = cursorOver(chart, mark);
+  if (mark !== chart.pointed) chart.highlight(mark);
 }
 
-function press(chart, down) {
-  const start = pixelsOf(chart, down);
-  if (down.button || !chart.contains(start) || down.target.closest(".modebar, .legend")) return;
-  const mark = nearestMark(chart, start, REACH[down.pointerType] ?? REACH.mouse);
-  if (!chart.spec.gestures) return highlight(chart, mark);
-  chart.held = mark && chart.spec.drag;
+function press(chart, event) {
+  const start = chart.pixelsOf(event);
+  if (event.button || !event.isPrimary || !chart.contains(start) || event.target.closest(".legend")) return;
+  const reach = REACH[event.pointerType] ?? REACH.mouse;
+  const mark = nearestMark(chart, start, reach);
+  if (!chart.spec.gestures) {
+    chart.highlight(mark);
+    return;
+  }
+  const { lastTap } = chart;
+  const repeats = lastTap && event.timeStamp - lastTap.time < DOUBLE_CLICK_MS && apart(start, lastTap.at) < reach / 2;
+  chart.held = Boolean(mark && chart.spec.drag);
   // This keeps Plotly, which listens for mouse events, from starting a zoom.
-  if (chart.held) down.preventDefault();
-  let [moved, last] = [false, start];
-  const drag = (moving) => {
-    const place = chart.toUnits(last);
-    chart.point(place);
-    chart.send({ kind: "drag", mark: mark.id, ...place, first: !moved }, moving);
-  };
-  const listening = new AbortController();
-  const follow = (event) => {
-    if (event.pointerId !== down.pointerId) return;
-    if (event.type === "pointermove") {
-      last = pixelsOf(chart, event);
-      if (!moved && apart(last, start) < WOBBLE) return;
-      if (chart.held) drag(true);
-      moved = true;
-      return;
+  if (chart.held) event.preventDefault();
+  new Stroke(chart, { start, mark, repeats, pointerId: event.pointerId }).follow();
+}
+
+// One press, until it is let go: a tap, or the drag of a mark.
+class Stroke {
+  constructor(chart, { start, mark, repeats, pointerId }) {
+    Object.assign(this, { chart, start, mark, repeats, pointerId });
+    this.last = start;
+    this.moved = false;
+    this.listening = new AbortController();
+  }
+
+  follow() {
+    // On the window, as Plotly covers the page while a button is down.
+    const options = { signal: this.listening.signal, capture: true };
+    addEventListener("pointermove", (event) => this.move(event), options);
+    // The press of a second finger starts a pinch, and so ends this.
+    for (const type of ["pointerup", "pointercancel", "pointerdown"]) {
+      addEventListener(type, (event) => this.end(event), options);
     }
-    listening.abort();
-    if (moved && chart.held) drag(false);
-    else if (!moved && event.type === "pointerup") chart.send({ kind: "tap", mark: mark?.id, ...chart.toUnits(start) });
+  }
+
+  move(event) {
+    if (event.pointerId !== this.pointerId) return;
+    this.last = this.chart.pixelsOf(event);
+    if (!this.moved && apart(this.last, this.start) < WOBBLE) return;
+    if (this.chart.held) this.sendDrag(true);
+    this.moved = true;
+  }
+
+  sendDrag(moving) {
+    const place = this.chart.toUnits(this.last);
+    this.chart.point(place);
+    this.chart.send({ kind: "drag", mark: this.mark.id, ...place, first: !this.moved }, moving);
+  }
+
+  end(event) {
+    const { chart } = this;
+    this.listening.abort();
+    if (this.moved && chart.held) {
+      this.sendDrag(false);
+    } else if (!this.moved && event.type === "pointerup") {
+      // A double click counts once.
+      if (!this.repeats) chart.send({ kind: "tap", mark: this.mark?.id, ...chart.toUnits(this.start) });
+      chart.lastTap = { time: event.timeStamp, at: this.start };
+    }
     chart.held = false;
     chart.point(undefined);
     chart.canvas.focus({ preventScroll: true });
-  };
-  // On the window, as Plotly covers the page while a button is down.
-  for (const type of ["pointermove", "pointerup", "pointercancel"]) {
-    window.addEventListener(type, follow, { signal: listening.signal, capture: true });
   }
-}
-
-function key(chart, event) {
-  const { spec, marks } = chart;
-  const arrow = ARROWS[event.key];
-  if (event.target !== chart.canvas || event.ctrlKey || event.metaKey || event.altKey) return false;
-  if (spec.frame) return arrow && (chart.send({ kind: "step", x: arrow[0], y: arrow[1] }), true);
-
-  const index = marks.findIndex((mark) => mark.id === chart.cursor?.id);
-  const turn = { n: 1, p: -1 }[event.key.toLowerCase()];
-  const middle = { left: chart.canvas.clientWidth / 2, top: chart.canvas.clientHeight / 2 };
-  let cursor = chart.cursor ?? chart.toUnits(middle);
-  if (turn && marks.length) {
-    cursor = marks.at((Math.max(index, turn < 0 ? 0 : -1) + turn) % marks.length);
-  } else if (event.key === "Escape") {
-    cursor = { x: cursor.x, y: cursor.y };
-  } else if (arrow && spec.gestures) {
-    const [{ left, top }, stride] = [chart.toPixels(cursor), event.shiftKey ? 30 : 6];
-    const place = chart.toUnits({ left: left + stride * arrow[0], top: top - stride * arrow[1] });
-    const dragging = spec.drag && index >= 0;
-    if (dragging) chart.send({ kind: "drag", mark: cursor.id, ...place, first: !cursor.moved });
-    cursor = dragging ? { ...place, id: cursor.id, moved: true } : place;
-  } else if (event.key === "Enter" && spec.gestures) {
-    chart.send({ kind: "tap", mark: marks[index]?.id, x: cursor.x, y: cursor.y });
-  } else if (["Delete", "Backspace"].includes(event.key) && spec.gestures && index >= 0) {
-    chart.send({ kind: "delete", mark: cursor.id });
-    cursor = { x: cursor.x, y: cursor.y };
-  } else {
-    return false;
-  }
-  highlight(chart, (chart.cursor = cursor));
-  return true;
 }

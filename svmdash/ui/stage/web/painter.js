@@ -1,99 +1,167 @@
 // Puts a figure into a Plotly div. Styling the points is most of a redraw, so traces that stay are left alone.
-const PRESENTING = { size: 1.45, width: 1.6 };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+import { PRESENTING, revived } from "./figure.js";
+import { flattened, hasWebGL } from "./flat.js";
+import { rangesOf, setRanges, widenedFor } from "./ranges.js";
 
-export function numbersIn(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return new Float64Array(bytes.buffer);
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+const SURROUNDINGS = ["swaps", "present", "width", "height", "handled"];
+
+// A partial redraw erases every trace that is not a scatter, and takes no account of a trace's neighbours.
+function standsAlone(trace) {
+  return trace.type === "scatter" && !trace.fill?.startsWith("tonext") && !trace.stackgroup;
 }
 
-function revived(text, { swaps, present }) {
-  const themed = swaps ? text.replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour) : text;
-  return JSON.parse(themed, (key, value) => {
-    if (value?.dtype === "f8" && !value.shape.includes(",")) return numbersIn(value.bdata);
-    return present && key in PRESENTING && typeof value === "number" ? value * PRESENTING[key] : value;
-  });
+function hasFixedAxes(layout) {
+  const axes = Object.keys(layout).filter((name) => /^[xy]axis/.test(name));
+  return axes.every((name) => layout[name].range);
+}
+
+// A partial redraw leaves the legend as it is, and does not remove what another mode or fill drew.
+function outlineOf({ name, showlegend, mode, fill, visible, marker, line, fillcolor, opacity }) {
+  const inLegend = showlegend === false ? null : [name, marker, line, fillcolor, opacity];
+  return JSON.stringify([mode, fill, visible, marker?.showscale && marker, inLegend]);
 }
 
 export class Painter {
-  constructor(Plotly, div, onZoom) {
-    Object.assign(this, { Plotly, div, onZoom });
-    this.zoomOut = { name: "whole", title: "Zoom out", icon: Plotly.Icons.home, click: () => this.unzoom() };
+  // `onChange` is called whenever the axes may have moved.
+  constructor(Plotly, div, onChange) {
+    this.Plotly = Plotly;
+    this.div = div;
+    this.onChange = onChange;
+    // The latest job, and the one that is in the div.
+    this.job = null;
+    this.painted = null;
+    // The ranges that the figure asks for, as they fit the div, and those that the visitor chose.
+    this.home = null;
+    this.zoom = null;
+  }
+
+  close() {
+    this.job = null;
+    this.Plotly.purge(this.div);
   }
 
   paint(job) {
-    const { figure, look, width, height } = (this.job = job);
-    const parts = JSON.parse(figure);
-    const traces = parts.data.map((trace) => JSON.stringify(trace));
-    const outline = JSON.stringify([parts.layout, parts.data.map((trace) => [trace.type, trace.name, trace.showlegend]), look, width, height]);
-    const changed = [...traces.keys()].filter((index) => traces[index] !== this.traces?.[index]);
-    const fixedAxes = parts.layout.xaxis.range && parts.layout.yaxis.range;
-    // A hidden tab holds frames back, and one could land on a later figure.
-    if (outline === this.outline && fixedAxes && !document.hidden && changed.every((index) => parts.data[index].type === "scatter")) {
-      this.repaint(changed, changed.map((index) => revived(traces[index], look)));
-    } else {
-      this.paintAll(revived(figure, look), job);
-    }
-    Object.assign(this, { traces, outline });
+    this.job = job;
+    this.catchUp();
   }
 
-  repaint(indices, data) {
-    if (!indices.length) return;
-    indices.forEach((index, position) => (this.div.data[index] = data[position]));
-    // The promise is rejected when a later frame replaces this one.
-    this.Plotly.animate(this.div, { data, traces: indices }, AT_ONCE).catch(() => {});
+  catchUp() {
+    const { job, painted } = this;
+    // A partial redraw ends a frame later, and would spoil anything that was painted before then.
+    if (!job || this.animating) return;
+    const hasSameSurroundings = painted && SURROUNDINGS.every((name) => job[name] === painted[name]);
+    if (hasSameSurroundings && job.figure === painted.figure) return;
+    if (hasSameSurroundings && this.canPaintPart(job, painted)) this.paintPart(job, painted);
+    else this.paintAll(job);
+    this.painted = job;
+    this.onChange();
+  }
+
+  canPaintPart({ figure, handles, held }, { figure: before }) {
+    if (figure.layout !== before.layout || figure.data.length !== before.data.length) return false;
+    if (![...figure.data, ...before.data].every(standsAlone) || !hasFixedAxes(figure.layout)) return false;
+    const mayNeedOtherRanges = this.widened || widenedFor(this.home, handles);
+    if (mayNeedOtherRanges && !held && !this.zoom) return false;
+    return figure.data.every((trace, index) => {
+      return trace === before.data[index] || outlineOf(trace) === outlineOf(before.data[index]);
+    });
+  }
+
+  paintPart(job, painted) {
+    const indices = [...job.figure.data.keys()].filter((index) => job.figure.data[index] !== painted.figure.data[index]);
+    const data = indices.map((index) => revived(job.figure.data[index], job));
+    // A frame is merged into its trace, which would keep whatever the new trace leaves out.
+    for (const [position, index] of indices.entries()) this.div.data[index] = data[position];
+    this.animating = true;
+    const finish = () => {
+      this.animating = false;
+      this.restack();
+      this.catchUp();
+    };
+    this.Plotly.animate(this.div, { data, traces: indices }, AT_ONCE).then(finish, finish);
     requestAnimationFrame(() => this.restack());
   }
 
   // Plotly gathers the traces that it redrew into one run, whatever lay between them.
   restack() {
-    const layer = this.div.querySelector(".cartesianlayer .scatterlayer");
     const rank = (node) => node.__data__[0].trace.index;
-    const nodes = [...(layer?.children ?? [])];
-    nodes.forEach((node, position) => {
-      const above = nodes.slice(0, position).find((other) => rank(other) > rank(node));
-      if (above) layer.insertBefore(node, above);
-    });
+    for (const layer of this.div.querySelectorAll(".cartesianlayer .scatterlayer")) {
+      const nodes = [...layer.children];
+      for (const [position, node] of nodes.entries()) {
+        const above = nodes.slice(0, position).filter((other) => rank(other) > rank(node));
+        if (above.length) layer.insertBefore(node, above.reduce((a, b) => (rank(a) < rank(b) ? a : b)));
+      }
+    }
   }
 
-  paintAll({ data, layout }, { look, width, height, handled, small }) {
-    const solid = Boolean(layout.scene);
-    const fresh = solid !== this.solid;
-    if (fresh) this.Plotly.purge(this.div);
+  paintAll(job) {
+    const { layout } = job.figure;
+    this.flattened = Boolean(layout.scene) && !hasWebGL();
+    const solid = Boolean(layout.scene) && !this.flattened;
+    const isFresh = solid !== this.solid;
+    if (isFresh) this.Plotly.purge(this.div);
     this.solid = solid;
-    if (look.present) layout.margin.t *= PRESENTING.size;
-    layout.font.family = getComputedStyle(this.div).fontFamily;
     // A zoom stays until the axes themselves change. Plotly's own memory of it fails on axes with a fixed aspect.
-    const uirevision = JSON.stringify([layout.xaxis.range, layout.xaxis.title, layout.yaxis.title]);
-    if (uirevision !== this.revision) [this.revision, this.zoom] = [uirevision, null];
-    if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = this.zoom.map((range) => [...range]);
-    // A finger scrolls the page, and does not zoom.
-    const touch = matchMedia("(pointer: coarse)").matches;
-    Object.assign(layout, { width, height, uirevision }, touch && !solid && { dragmode: false });
+    const axes = JSON.stringify([layout.xaxis.range, layout.xaxis.title, layout.yaxis.title]);
+    if (axes !== this.axes) {
+      this.axes = axes;
+      this.zoom = null;
+      this.widened = null;
+    }
+
+    const kept = this.zoom ?? (job.held ? this.widened : null);
+    this.react(job, kept);
+    if (!solid && !kept) {
+      this.home = rangesOf(this.div);
+      // A point that was placed on a wide screen must not be out of reach on a narrow one.
+      this.widened = widenedFor(this.home, job.handles);
+      if (this.widened) this.react(job, this.widened);
+    }
+    if (isFresh && !solid) this.div.on("plotly_relayout", (change) => this.followPlotly(Object.keys(change)));
+  }
+
+  // Return the figure as Plotly takes it.
+  prepared(figure, look, ranges) {
+    const copy = revived(figure, look);
+    const prepared = this.flattened ? flattened(copy) : copy;
+    if (ranges) setRanges(prepared.layout, ranges);
+    return prepared;
+  }
+
+  react(job, ranges) {
+    const { data, layout } = this.prepared(job.figure, job, ranges);
+    if (job.present) layout.margin.t *= PRESENTING.text;
+    layout.font.family = getComputedStyle(this.div).fontFamily;
+    layout.width = job.width;
+    layout.height = job.height;
+    // This keeps the camera where the visitor put it.
+    if (this.solid) layout.uirevision = this.axes;
+    // One finger scrolls the page. pinch.js listens for two.
+    else if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     this.Plotly.react(this.div, data, layout, {
-      showSendToCloud: false,
-      displaylogo: false,
-      plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1), 2),
+      displayModeBar: false,
       showTips: false,
-      doubleClick: handled ? false : "reset",
-      displayModeBar: touch || small ? false : "hover",
-      modeBarButtons: [solid ? ["resetCameraDefault3d", "toImage"] : ["zoom2d", "pan2d", this.zoomOut, "toImage"]],
+      plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1), 2),
+      doubleClick: job.handled ? false : "reset",
     });
-    if (fresh && !solid) this.div.on("plotly_relayout", (change) => this.followZoom(Object.keys(change)));
   }
 
-  followZoom(names) {
-    const { xaxis, yaxis } = this.div._fullLayout;
-    if (names.some((name) => name.includes(".range["))) this.zoom = [[...xaxis.range], [...yaxis.range]];
-    else if (names.some((name) => name.includes("range"))) this.unzoom();
-    this.onZoom();
+  followPlotly(changes) {
+    if (changes.some((name) => name.includes(".range["))) {
+      this.zoom = rangesOf(this.div);
+      this.onChange();
+    } else if (changes.some((name) => name.includes("range"))) {
+      this.zoomTo(null);
+    }
   }
 
-  unzoom() {
-    this.zoom = this.outline = null;
-    this.paint(this.job);
-    this.onZoom();
+  // With null, the chart returns to its first view.
+  zoomTo(ranges) {
+    this.zoom = ranges;
+    this.painted = null;
+    // A 3-D chart forgets its camera only when it is made anew.
+    if (this.solid) this.solid = undefined;
+    this.catchUp();
   }
 }

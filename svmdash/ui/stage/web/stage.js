@@ -1,135 +1,164 @@
-// Shows a scene from scene.py, and sends back what the visitor does. No mathematics is done here.
+// Shows a scene from scene.py, and sends back what the visitor does. docs/stage.md describes the whole.
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { element, keyed } from "./dom.js";
+import { element, keyed, withAttributes } from "./dom.js";
+import { Link } from "./link.js";
+import { Pieces, unpack } from "./pieces.js";
+import { Status } from "./status.js";
 import { showWords } from "./words.js";
 
-const LOST_AFTER_MS = 8000;
 const POLL_MS = 60;
+const POLL_BEHIND_MS = 400;
+const WATCH_MS = 400;
 const stages = new WeakMap();
 
-export function show(component, scene, Plotly) {
+export function show(component, Plotly) {
   const parent = component.parentElement;
+  if (!parent.isConnected) return;
   if (!stages.get(parent)?.root.isConnected) stages.set(parent, new Stage(parent, Plotly));
-  stages.get(parent).receive(scene, component.setStateValue);
+  stages.get(parent).take(component);
 }
 
 class Stage {
   constructor(parent, Plotly) {
-    const part = (name, tag = "div") => (this[name] = element(tag, `svm-${name}`));
-    this.root = element("div", "svm-stage");
-    this.root.append(part("status"), part("main"), part("panel"), part("words"), part("more"), part("explanation"));
-    this.panel.append(part("controls"), part("readouts", "dl"));
-    this.status.append(part("problem", "p"), part("progress"));
-    this.progress.append(part("activity", "span"), part("bar", "progress"), part("halt", "button"));
-    this.words.append(part("caption", "p"), part("formulas"), part("notes"));
-    this.problem.setAttribute("role", "alert");
-    this.caption.setAttribute("aria-live", "polite");
-    this.bar.setAttribute("aria-label", "Progress");
-    this.halt.onclick = () => this.send(this.scene.progress.stopped ? "resume" : "stop", null);
+    this.Plotly = Plotly;
+    this.charts = new Map();
+    this.pieces = new Pieces();
+    this.link = new Link((batch) => this.post(batch));
+    this.inbox = Promise.resolve();
+    // The latest scene, and the one whose charts and words are on show.
+    this.scene = null;
+    this.shown = null;
+    this.build();
     parent.replaceChildren(this.root);
 
-    Object.assign(this, { Plotly, charts: new Map(), queue: [], sent: 0, awaited: null, moving: false });
-    this.prefix = Math.random().toString(36).slice(2);
-    this.inputs = new Controls(this.controls, (...event) => this.send(...event));
-    // Streamlit changes theme without a rerun, and tells nobody.
+    this.listening = new AbortController();
+    addEventListener("keydown", (event) => this.leaveOnEscape(event), { signal: this.listening.signal });
+    // Streamlit removes a component, or changes the theme, and tells nobody.
     this.watcher = setInterval(() => {
       if (!this.root.isConnected) this.close();
-      else if (this.isDark() !== this.dark) this.drawCharts();
-    }, 400);
+      else if (this.shown && this.isDark() !== this.dark) this.drawCharts(this.isDark());
+    }, WATCH_MS);
+  }
+
+  build() {
+    const send = (name, value, moving) => this.send(name, value, moving);
+    this.status = new Status(send);
+    this.controls = new Controls(send);
+    this.main = element("div", "svm-main");
+    this.more = element("div", "svm-more");
+    this.readouts = element("dl", "svm-readouts");
+    this.caption = withAttributes(element("p", "svm-caption"), { "aria-live": "polite" });
+    this.formulas = element("div", "svm-formulas");
+    this.notes = element("div", "svm-notes");
+    this.explanation = element("div", "svm-explanation");
+    this.panel = element("div", "svm-panel", this.controls.root, this.readouts);
+    this.words = element("div", "svm-words", this.caption, this.formulas, this.notes);
+    this.root = element("div", "svm-stage");
+    this.root.append(this.status.root, this.main, this.panel, this.words, this.more, this.explanation);
   }
 
   close() {
     clearInterval(this.watcher);
+    this.listening.abort();
+    this.link.close();
     this.charts.forEach((chart) => chart.close());
   }
 
   isDark() {
-    return getComputedStyle(this.root).color.match(/\d+/)?.[0] > 128;
+    const redOfText = Number(getComputedStyle(this.root).color.match(/\d+/)?.[0]);
+    return redOfText > 128;
   }
 
-  // One batch is in flight at a time. A move that is still waiting gives way to the next of its kind.
-  send(name, value, moving = false) {
-    if (this.queue.at(-1)?.name === name && this.queue.at(-1).moving) {
-      const replaced = this.queue.pop().value;
-      if (replaced?.first) value = { ...value, first: true };
-    }
-    this.queue.push({ name, value, moving });
-    this.moving = moving;
-    if (!this.awaited) this.flush();
+  leaveOnEscape(event) {
+    if (event.key !== "Escape" || event.defaultPrevented || !this.scene?.present) return;
+    // An open dialog or definition takes the key first.
+    const open = [...document.querySelectorAll('[role="dialog"], dialog, [popover]')];
+    if (!open.some((node) => node.getClientRects().length)) this.send("stop_presenting", null);
   }
 
-  flush() {
-    clearTimeout(this.timer);
-    if (!this.root.isConnected) return;
-    this.awaited = `${this.prefix}-${++this.sent}`;
+  send(name, value, moving) {
+    this.link.send(name, value, moving);
     this.root.dataset.busy = "true";
-    this.post("batch", { id: this.awaited, events: this.queue.splice(0), moving: this.moving });
-    this.timer = setTimeout(() => this.flush(), LOST_AFTER_MS);
   }
 
-  receive(scene, post) {
-    Object.assign(this, { scene, post });
-    if (scene.answers === this.awaited) this.awaited = null;
-    if (this.awaited) return this.render();
-    clearTimeout(this.timer);
-    if (this.queue.length) {
-      // Streamlit sends on a timer. Drawing after it lets the server work on the next move meanwhile.
-      this.flush();
-      return setTimeout(() => this.render());
+  post(batch) {
+    if (this.root.isConnected) this.setStateValue("batch", { ...batch, held: this.pieces.names });
+  }
+
+  // Unpacking takes a moment, so messages queue up to stay in order.
+  take({ data, setStateValue }) {
+    this.setStateValue = setStateValue;
+    const message = unpack(data);
+    this.inbox = this.inbox.then(async () => this.receive(await message)).catch(reportError);
+  }
+
+  async receive(message) {
+    if (!this.root.isConnected) return;
+    const scene = this.pieces.assemble(message);
+    if (!scene) {
+      this.link.flush();
+      return;
     }
-    if (scene.progress && !scene.progress.stopped) this.timer = setTimeout(() => this.flush(), POLL_MS);
-    this.render();
+    const sentBefore = this.link.sent;
+    this.link.acknowledge(message);
+    // Streamlit sends on a timer. Drawing after it lets the server work on the next move meanwhile.
+    if (this.link.sent > sentBefore) await new Promise((resolve) => setTimeout(resolve));
+    const working = Boolean(scene.progress && !scene.progress.stopped);
+    if (working) this.link.poll(scene.progress.behind ? POLL_BEHIND_MS : POLL_MS);
+    else if (scene.refreshSeconds) this.link.poll(1000 * scene.refreshSeconds);
+    this.render(scene, working);
   }
 
-  render() {
-    const { scene } = this;
-    this.root.classList.toggle("svm-present", scene.present);
-    this.inputs.show(scene.controls, !this.awaited);
-    this.showStatus();
+  render(scene, working) {
+    const { classList, dataset } = this.root;
+    // Reading a style is cheap only before anything has been changed.
+    const dark = this.isDark();
+    this.scene = scene;
+    classList.toggle("svm-present", scene.present);
+    classList.toggle("svm-alone", scene.alone);
+    this.controls.show(scene.controls, scene.labels, this.link.settled);
+    this.status.show(scene);
     // While a result is on its way, the last one stays in place, faded.
-    const outdated = Boolean(scene.progress && !scene.progress.stopped && !scene.charts.length);
-    this.root.classList.toggle("svm-outdated", outdated);
+    const outdated = working && !scene.progress.behind && !scene.charts.length;
+    classList.toggle("svm-outdated", outdated);
     if (!outdated) {
-      this.shown = scene.charts;
+      this.shown = scene;
+      classList.toggle("svm-bare", !scene.controls.length && !scene.readouts.length);
       showWords(this, scene);
-      this.root.classList.toggle("svm-bare", !scene.controls.length && !scene.readouts.length);
-      this.root.classList.toggle("svm-charted", scene.charts.length > 0);
-      this.drawCharts();
+      this.drawCharts(dark);
     }
-    this.root.dataset.busy = Boolean(this.awaited || (scene.progress && !scene.progress.stopped));
-    this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
+    dataset.busy = working || !this.link.settled;
+    dataset.drawn = Number(dataset.drawn ?? 0) + 1;
   }
 
-  showStatus() {
-    const { problem, progress } = this.scene;
-    this.problem.textContent = problem;
-    this.problem.hidden = !problem;
-    this.progress.hidden = !progress;
-    if (!progress) return;
-    this.activity.textContent = progress.stopped ? "Stopped." : `${progress.activity}…`;
-    this.bar.hidden = progress.stopped;
-    if (progress.share) this.bar.value = progress.share;
-    else this.bar.removeAttribute("value");
-    this.halt.textContent = progress.stopped ? "Resume" : "Stop";
-    this.halt.hidden = progress.share === null && !progress.stopped;
-  }
-
-  drawCharts() {
-    this.dark = this.isDark();
-    const specs = this.shown ?? [];
-    const look = { swaps: this.dark ? this.scene.dark : null, present: this.scene.present };
-    const light = (id) => this.charts.forEach((chart) => chart.spec.linked && chart.light(id));
-    const make = (spec) => new Chart(this.Plotly, (...event) => this.send(spec.name, ...event), light);
-    keyed(this.charts, specs, (spec) => spec.name, make, (spec) => (spec.size === "more" ? this.more : this.main));
-    this.main.style.setProperty("--widest", Math.max(...specs.filter((spec) => spec.size !== "more").map((spec) => spec.span), 1));
+  drawCharts(dark) {
+    const { charts, present, labels, subject } = this.shown;
+    this.dark = dark;
+    const look = { swaps: dark ? this.shown.dark : null, present };
+    const specs = charts.map((chart) => chart.spec);
+    const isBelow = (spec) => spec.size === "more";
+    const parentOf = (spec) => (isBelow(spec) ? this.more : this.main);
+    keyed(this.charts, specs, (spec) => spec.name, (spec) => this.makeChart(spec.name), parentOf);
+    const spans = specs.filter((spec) => !isBelow(spec)).map((spec) => spec.span);
+    this.main.style.setProperty("--widest", Math.max(...spans, 1));
     // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
-    specs.forEach((spec) => this.charts.get(spec.name).describe(spec));
+    for (const chart of charts) this.charts.get(chart.spec.name).describe(chart, { look, labels, subject });
     for (const spec of specs) {
       const chart = this.charts.get(spec.name);
       // A new chart below the fold is left to its resize observer, and so does not hold up those in view.
-      if (chart.look || spec.size !== "more") chart.draw(look);
-      else chart.look = look;
+      if (chart.painter.job || !isBelow(spec)) chart.draw();
+    }
+  }
+
+  makeChart(name) {
+    const send = (gesture, moving) => this.send(name, gesture, moving);
+    return new Chart(this.Plotly, send, (id) => this.lightLinked(id));
+  }
+
+  lightLinked(id) {
+    for (const chart of this.charts.values()) {
+      if (chart.spec.linked) chart.light(id);
     }
   }
 }
