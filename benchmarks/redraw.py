@@ -1,81 +1,98 @@
-"""From an input in Chromium until the chart and its read-outs have been painted."""
+"""From an input in Chromium until the chart and its read-outs have been painted.
 
+Every slider, every chart with points to drag and every heatmap is found on the pages themselves.
+"""
+
+from collections.abc import Iterator
 from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from benchmarks.common import print_table
 from tests.browser.driver import Visitor, launch, serving
+from tests.browser.views import PATHS
 
-_TIMED = """async ([label, chart]) => {
-  const stage = document.querySelector(".svm-stage");
-  const target = stage.querySelector(
-    label ? `[aria-label="${label}"]` : `[data-chart="${chart}"] .svm-canvas`);
+ROWS = (300, 2000)
+DRAG_SECONDS = 3
+_TIMED = """async (target) => {
+  const stage = target.closest(".svm-stage");
   const press = (key) => target.dispatchEvent(new KeyboardEvent("keydown", { key }));
-  if (!label) press("n");
+  const isSlider = target.type === "range";
+  if (!isSlider) press("n");
   const times = [];
-  for (let turn = 0; turn < 21; turn++) {
-    const done = new Promise((resolve) => {
-      const observer = new MutationObserver(
-        () => stage.dataset.busy === "false" && (observer.disconnect(), resolve()));
+  for (let turn = 0; turn < 15; turn++) {
+    const answered = new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (stage.dataset.busy === "true") return;
+        observer.disconnect();
+        resolve();
+      });
       observer.observe(stage, { attributeFilter: ["data-drawn"] });
     });
     const start = performance.now();
-    if (label) {
+    if (isSlider) {
       target.value = Number(target.min) + (target.max - target.min) * (0.2 + ((turn * 0.27) % 0.7));
       target.dispatchEvent(new Event("input"));
     } else {
       press(turn % 8 < 4 ? "ArrowLeft" : "ArrowRight");
     }
-    await done;
+    if (stage.dataset.busy === "false" || !target.isConnected) return [];
+    await answered;
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     times.push(performance.now() - start);
     await new Promise((resolve) => setTimeout(resolve, 120));
   }
   return times;
 }"""
-_DRAG = """async () => {
-  const stage = document.querySelector(".svm-stage"), slider = stage.querySelector('[aria-label="C"]');
-  const [drawn, start] = [Number(stage.dataset.drawn), performance.now()];
-  while (performance.now() - start < 3000) {
-    slider.value = -2 + (performance.now() - start) / 600;
+_DRAG = """async (slider, seconds) => {
+  const stage = slider.closest(".svm-stage");
+  const drawn = Number(stage.dataset.drawn);
+  const start = performance.now();
+  for (let share = 0; share < 1; share = (performance.now() - start) / (1000 * seconds)) {
+    slider.value = Number(slider.min) + (slider.max - slider.min) * share;
     slider.dispatchEvent(new Event("input"));
     await new Promise(requestAnimationFrame);
   }
-  return (Number(stage.dataset.drawn) - drawn) / 3;
+  return (Number(stage.dataset.drawn) - drawn) / seconds;
 }"""
-CASES = [
-    ("Home: σ", "/?", "σ", None),
-    ("Cost curves: C", "/cost?", "C", None),
-    ("The objective: C", "/cost?view=objectives", "C", None),
-    ("Against logistic regression: C", "/cost?view=logistic", "C", None),
-    ("Convexity: C", "/cost?view=convexity", "C", None),
-    ("Margin: C", "/margin?", "C", None),
-    ("Margin: a point", "/margin?", None, "margin"),
-    ("One outlier: C", "/margin?view=outlier", "C", None),
-    ("Beat the solver: a handle", "/margin?view=beat", None, "hand"),
-    ("Landmarks: σ", "/kernels?", "σ", None),
-    ("Landmarks: a landmark", "/kernels?", None, "landmarks"),
-    ("Lift: C (3-D, no GPU)", "/kernels?view=lift", "C", None),
-    ("Polynomial terms: C", "/kernels?view=terms&terms=x1~x2~x1x1x1", "C", None),
-    ("Every row a landmark: σ", "/kernels?view=every_row&count=2000", "σ", None),
-    ("Gram matrix: σ", "/kernels?view=gram", "σ", None),
-    ("Heatmap: a cell", "/bias_variance?", None, "validation"),
-]
+
+
+def redraws_a_second(slider: Locator) -> float:
+    return float(slider.evaluate(_DRAG, DRAG_SECONDS))
+
+
+def handles(visitor: Visitor) -> Iterator[tuple[str, Locator]]:
+    """Yield the name of each thing in the open view that can be moved, and where it is."""
+    names = "(nodes, key) => nodes.map(node => node.dataset[key])"
+    for name in visitor.page.locator(".svm-slider:visible").evaluate_all(names, "control"):
+        yield name, visitor.page.locator(f'[data-control="{name}"] [type="range"]')
+    for name in visitor.page.locator('.svm-chart:has([role="application"])').evaluate_all(names, "chart"):
+        yield f"{name} chart", visitor.page.locator(f'[data-chart="{name}"] .svm-canvas')
+
+
+def time_view(visitor: Visitor, path: str, rows: int) -> dict[str, str]:
+    visitor.open(f"{path}&data=moons&rows={rows}")
+    is_solid = visitor.page.locator(".gl-container canvas").count() > 0
+    cells = {}
+    for name, target in handles(visitor):
+        if target.count() and (times := target.evaluate(_TIMED)):
+            title = f"{name} (3-D)" if is_solid else name
+            cells[title] = f"{median(times):.0f} ms ({times[0]:.0f})"
+    return cells
+
+
+def table_rows(visitor: Visitor) -> Iterator[list[str]]:
+    for path in PATHS:
+        columns = [time_view(visitor, path, rows) for rows in ROWS]
+        for name in columns[0]:
+            yield [f"{path}: {name}", *(column.get(name, "") for column in columns)]
 
 
 def main() -> None:
     with sync_playwright() as playwright, serving() as server:
         visitor = Visitor(launch(playwright), server.url)
-
-        def row(name: str, path: str, label: str | None, chart: str | None) -> list[str]:
-            cells = []
-            for rows in (300, 2000):
-                times = visitor.open(f"{path}&data=moons&rows={rows}").page.evaluate(_TIMED, [label, chart])
-                cells.append(f"{median(times):.0f} ms ({times[0]:.0f})")
-            return [name, *cells]
-
-        print_table(["Median (first move)", "300 rows", "2,000 rows"], (row(*case) for case in CASES))
+        print_table(["Median (first move)", *(f"{rows:,} rows" for rows in ROWS)], table_rows(visitor))
         for page in ("margin", "cost", ""):
-            rate = visitor.open(f"/{page}?data=moons").page.evaluate(_DRAG)
+            visitor.open(f"/{page}?data=moons&rows=300")
+            rate = redraws_a_second(visitor.page.locator('[data-control="C"] [type="range"]'))
             print(f"Dragging C on /{page}, 300 rows: {rate:.0f} redraws a second")
