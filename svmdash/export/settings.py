@@ -26,7 +26,8 @@ _FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     },
     "tuning": {
         **dict.fromkeys(("folds", "size", "seed"), (int,)),
-        **dict.fromkeys(("C_range", "sigma_range"), (list,)),
+        **dict.fromkeys(("C_range", "sigma_range", "C_values", "sigma_values"), (list,)),
+        "guide": (bool,),
         "metric": (str,),
         "test_size": _NUMBER,
     },

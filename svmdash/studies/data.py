@@ -51,7 +51,7 @@ def column_summary(data: Dataset) -> pd.DataFrame:
     blanks = pd.concat([data.features.isna().sum(), data.extras.isna().sum()])
     names, used = list(data.kinds), set(data.features.columns)
     columns = {"kind": [str(kind) for kind in data.kinds.values()], "used": [name in used for name in names]}
-    return pd.DataFrame({"column": names, **columns, "blank cells": blanks[names].to_numpy(int)})
+    return pd.DataFrame({"column": names, **columns, "blanks": blanks[names].to_numpy(int)})
 
 
 def count_blank_cells(data: Dataset) -> int:

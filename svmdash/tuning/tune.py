@@ -36,6 +36,7 @@ def tune(
     class_weight: ClassWeight = "auto",
     cv: Any = None,
     seed: int = 0,
+    first: Grid | None = None,
     progress: Progress | None = None,
 ) -> Grid:
     """Sweep several kernels and scalings on the same folds, and return the winner's grid.
@@ -48,6 +49,8 @@ def tune(
         The training rows.
     metric, class_weight, cv, seed
         These are as for `sweep`.
+    first : Grid, optional
+        What `sweep` gave for the same rows and keywords. Its fits are used again where they can be.
     progress : Progress, optional
         Lets another thread follow or stop the work. Its `peek` gives the plain grid as it fills in, and
         then the leading grid with the candidates so far.
@@ -81,13 +84,21 @@ def tune(
         grid = search.blank_grid(spec, Cs, values)
         if not trials:
             _offer(grid, progress)
-        grid = search.extend(search.fill(grid, step), progress)
+        if first is not None and first.spec == spec and np.array_equal(first.sample, grid.sample):
+            grid = replace(first, rechecks=(), notes=grid.notes)
+        else:
+            grid = search.fill(grid, step)
+        if not grid.extended:
+            grid = search.extend(grid, progress)
         if grid.has_best:
             trials.append(grid)
             _offer(_winner(trials), progress)
     if not trials:
         return grid  # Its `best` says what went wrong.
-    return recheck(search, _winner(trials), progress.step(len(specs), steps))
+    winner = _winner(trials)
+    if first is not None and winner.records is first.records:
+        return replace(first, trials=winner.trials)
+    return recheck(search, winner, progress.step(len(specs), steps))
 
 
 def candidate_specs(data: Dataset, class_weight: ClassWeight = "auto") -> list[ModelSpec]:

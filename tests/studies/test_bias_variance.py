@@ -1,17 +1,33 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.model_selection import StratifiedKFold, cross_validate
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_validate
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import svmdash
 from svmdash.data.shapes import SHAPES, Shape
 from svmdash.io.samples import sample
 from svmdash.runtime.progress import Progress
+from svmdash.studies.bias_variance.boundaries import Canvas
 from svmdash.studies.bias_variance.curves import SHARES, learning_curve
-from svmdash.studies.bias_variance.heatmap import diagnose, edges_of_best, extended, learned_something, zoomed
+from svmdash.studies.bias_variance.heatmap import (
+    best_is_on_an_edge,
+    diagnose,
+    extended,
+    learned_something,
+    validation_confusion,
+    zoomed,
+)
 from svmdash.studies.bias_variance.resamples import decompose, decompose_cells, resample_counts
 from svmdash.tuning.grid import TRAINING, VALIDATION
+from svmdash.tuning.spec import model_spec
 from tests.oracles import blobs, dataset
 
 
@@ -63,9 +79,9 @@ def test_the_named_corners_on_moons(seed):
     assert parts_at(data, grid, 1000, 0.5).variance > parts_at(data, grid, 0.01, 0.5).variance
     assert parts_at(data, grid, 1, 1e-3).bias > parts_at(data, grid, 1, 0.1).bias + 0.2
     assert [diagnose(grid, cell, True).verdict for cell in cells.values()] == [
-        "Underfits",
-        "Overfits",
-        "About right",
+        "underfits",
+        "overfits",
+        "about right",
     ]
 
 
@@ -84,16 +100,48 @@ def test_random_labels_flatter_the_top_cell_but_are_seen_through():
         data = dataset(rng.normal(size=(60, 3)), np.arange(60) % 2)
         grid = svmdash.sweep(data)
         tops.append(grid.validation.max(axis=None))
-        fooled += learned_something(data.class_sizes, grid)
+        fooled += learned_something(data, grid)
     assert np.mean(tops) > 0.55
     assert fooled <= 1
-    assert learned_something(np.array([30, 30]), svmdash.sweep(sample("moons", 60)))
+    assert learned_something(sample("moons", 60), svmdash.sweep(sample("moons", 60)))
 
 
 def test_guessing_the_largest_class_is_named():
     grid = svmdash.sweep(sample("imbalanced"), metric="accuracy", class_weight=None)
     assert grid.baseline == pytest.approx(0.9)
-    assert diagnose(grid, (0, 0), True).verdict.startswith("No better")
+    assert diagnose(grid, (0, 0), True).verdict == "guesses"
+
+
+@pytest.mark.parametrize("name", ["breast_cancer", "moons", "imbalanced"])
+def test_following_the_diagnosis_raises_the_score(name):
+    grid = svmdash.sweep(sample(name))
+    advised = [(cell, diagnose(grid, cell, True).better) for cell in np.ndindex(grid.validation.shape)]
+    gains = [grid.validation.iloc[better] - grid.validation.iloc[cell] for cell, better in advised if better]
+    assert len(gains) > 30
+    assert min(gains) > 0
+
+
+@pytest.mark.parametrize("scaling", ["standard", "none", "ranks"])
+def test_the_picture_is_the_model_that_fit_gives(scaling):
+    train = sample("three_classes").split()[0]
+    train = replace(train, features=train.features * [1, 3])
+    canvas = Canvas.of(train, model_spec(train, scaling=scaling))
+    drawn = canvas.boundary(canvas.gram(0.8), 5).decision_values
+    model = svmdash.fit(train, C=5, sigma=0.8, scaling=scaling)
+    mesh = pd.DataFrame(canvas.plane.in_units(canvas.mesh.points), columns=train.features.columns)
+    decided = drawn.max(axis=0) > 0.01
+    assert len(canvas.plane) == len(train)
+    assert decided.mean() > 0.9
+    np.testing.assert_array_equal(drawn.argmax(axis=0)[decided], model.predict(mesh)[decided])
+
+
+def test_validation_counts_agree_with_scikit_learn():
+    data = sample("iris")
+    grid = svmdash.sweep(data, C=[10, 0.05], sigma=[1, 2])
+    splits = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
+    oracle = make_pipeline(StandardScaler(), SVC(C=0.05, gamma=1 / 8))
+    expected = confusion_matrix(data.labels, cross_val_predict(oracle, data.features, data.labels, cv=splits))
+    np.testing.assert_array_equal(validation_confusion(data, grid, (1, 1)), expected)
 
 
 def test_scale_matters_on_wine():
@@ -153,7 +201,8 @@ def test_groups_stay_together_in_every_split():
 
 def test_ranges_extend_past_an_edge_and_zoom_around_a_cell():
     grid = svmdash.sweep(sample("spirals"), C=[0.01, 0.1, 1], sigma=[0.2, 1, 5])
-    assert "the smallest σ" in edges_of_best(grid)
+    assert grid.best_cell[1] == 0
+    assert best_is_on_an_edge(grid)
     assert extended(grid.values, 0, 5) == (0.04, 5)
     assert zoomed(np.geomspace(1e-3, 1e3, 7), 10) == (1, 100)
     assert grid.with_metric("f1_macro").records is grid.records

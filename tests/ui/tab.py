@@ -12,6 +12,7 @@ from svmdash.ui.controls import widgets
 from svmdash.ui.stage.scene import draw_scene
 from svmdash.ui.state import address
 from svmdash.ui.state.results import solver_ready
+from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 
 
@@ -83,7 +84,7 @@ class Tab:
         return self.send(chart, {"kind": "tap", "x": float(x), "y": float(y)})
 
     def upload(self, content, name="rows.csv"):
-        self.session.receive(name, content)
+        receive_table(self.session, name, content)
         return self.draw()
 
     @property
@@ -95,7 +96,7 @@ class Tab:
         """Each widget's value and callback, by its label."""
         shown = {}
 
-        def bound(widget, label, value, on, **options):
+        def bound(widget, label, value, on, /, **options):
             shown[label] = value, on
 
         with (

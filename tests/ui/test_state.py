@@ -158,7 +158,8 @@ def test_shuffled_labels_never_reach_the_zip():
         for element in tab.go("model", "export").scene.below:
             element()
     content = next(call.args[1] for call in button.call_args_list if call.args[2].endswith(".zip"))
-    table = pd.read_csv(zipfile.ZipFile(io.BytesIO(content())).open("table.csv"))
+    with zipfile.ZipFile(io.BytesIO(content())) as archive:
+        table = pd.read_csv(archive.open("table.csv"))
     assert table["class"].tolist() == sample("iris").labels.tolist()
 
 

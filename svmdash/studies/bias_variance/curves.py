@@ -6,8 +6,9 @@ import numpy as np
 
 from svmdash.data.dataset import Dataset
 from svmdash.runtime.progress import Progress
+from svmdash.tuning.again import rows_behind, sweep_again
+from svmdash.tuning.choice import known_mean
 from svmdash.tuning.grid import TRAINING, VALIDATION, Cell, Grid
-from svmdash.tuning.sweep import sweep
 
 SHARES = (0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _HALF = SHARES.index(0.5)
@@ -26,11 +27,18 @@ class LearningCurve:
         return self._by_share(np.array([fold.training for fold in self.grid.folds])).mean(axis=-1)
 
     def scores(self, metric: str) -> np.ndarray:
-        """[TRAINING | VALIDATION, share, fold]"""
+        """Return the scores by [TRAINING | VALIDATION, share, fold]."""
         return self._by_share(self.grid.with_metric(metric).fold_scores[..., 0, 0])
 
+    def means_and_spreads(self, metric: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return both over the folds, each by [TRAINING | VALIDATION, share]."""
+        scores = self.scores(metric)
+        means = known_mean(scores, axis=-1)
+        variances = known_mean((scores - means[..., None]) ** 2, axis=-1, less=1)
+        return means, np.sqrt(np.nan_to_num(variances))
+
     def outlook(self, metric: str) -> "Outlook":
-        means = np.nanmean(self.scores(metric), axis=-1)
+        means = self.means_and_spreads(metric)[0]
         gain = means[VALIDATION, -1] - means[VALIDATION, _HALF]
         return Outlook(float(gain), float(means[TRAINING, -1] - means[VALIDATION, -1]))
 
@@ -48,17 +56,17 @@ class Outlook:
 
 
 def learning_curve(data: Dataset, grid: Grid, cell: Cell, progress: Progress) -> LearningCurve:
+    codes = rows_behind(grid, data).codes
     rng = np.random.default_rng(0)
-    shuffled = [
-        [rng.permutation(rows[data.codes[rows] == code]) for code in np.unique(data.codes[rows])]
-        for rows in (fold.training_rows for fold in grid.folds)
-    ]
-    splits = [
-        (
-            np.concatenate([rows[: max(1, round(share * len(rows)))] for rows in by_class]),
-            fold.validation_rows,
-        )
-        for share in SHARES
-        for fold, by_class in zip(grid.folds, shuffled, strict=True)
-    ]
-    return LearningCurve(sweep(data, cv=splits, progress=progress, **grid.settings_at(cell)))
+    shuffled = []
+    for fold in grid.folds:
+        rows = fold.training_rows
+        shuffled.append([rng.permutation(rows[codes[rows] == code]) for code in np.unique(codes[rows])])
+    splits = []
+    for share in SHARES:
+        for fold, by_class in zip(grid.folds, shuffled, strict=True):
+            kept = [rows[: max(1, round(share * len(rows)))] for rows in by_class]
+            splits.append((np.concatenate(kept), fold.validation_rows))
+    return LearningCurve(
+        sweep_again(data, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], progress, splits)
+    )

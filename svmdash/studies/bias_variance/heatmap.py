@@ -1,29 +1,40 @@
-"""What a grid's numbers say about a cell, and about the grid's own ranges."""
+"""What a grid's numbers say about a model, and about the grid's own ranges."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+from sklearn.metrics import confusion_matrix
 
-from svmdash.svm.kernels import SIGMA
-from svmdash.tuning.grid import Cell, Grid
+from svmdash.data.dataset import Dataset
+from svmdash.tuning.again import rows_behind, validation_predictions
+from svmdash.tuning.grid import VALIDATION, Cell, Grid
 from svmdash.tuning.ranges import log_range
 
 _LUCKY_ERRORS = 3.5
 """The top of a grid's many cells reaches about 2 standard errors over chance on random labels."""
 _NEGLIGIBLE = 0.005
 
+Range = tuple[float, float]
+Verdict = Literal["nothing learned", "unfinished", "about right", "guesses", "overfits", "underfits"]
+
 
 @dataclass(frozen=True)
 class Diagnosis:
-    verdict: str
-    reason: str
-    remedy: str
+    verdict: Verdict
+    training: float
+    validation: float
+    better: Cell | None = None
+    """This is the nearest cell that is tied with the top, and so a step that is known to help."""
 
 
-def learned_something(class_sizes: np.ndarray, grid: Grid) -> bool:
-    """Whether any cell's balanced accuracy is beyond luck, given the rows in each class."""
-    chance = 1 / len(class_sizes)
-    error = chance * np.sqrt((chance * (1 - chance) / class_sizes).sum())
+def learned_something(data: Dataset, grid: Grid) -> bool:
+    """Return whether any cell's balanced accuracy is beyond luck, given the rows in each class."""
+    held = np.concatenate([fold.validation_rows for fold in grid.folds])
+    sizes = np.bincount(rows_behind(grid, data).codes[held])
+    sizes = sizes[sizes > 0]
+    chance = 1 / len(sizes)
+    error = chance * np.sqrt((chance * (1 - chance) / sizes).sum())
     top = np.nanmax(grid.with_metric("balanced_accuracy").validation)
     return bool(top > min(chance + _LUCKY_ERRORS * error, 0.9))
 
@@ -31,54 +42,59 @@ def learned_something(class_sizes: np.ndarray, grid: Grid) -> bool:
 def diagnose(grid: Grid, cell: Cell, learned: bool, scored: Grid | None = None) -> Diagnosis:
     """Judge a cell against the top of `grid`. The cell is one of `scored`, if that is given."""
     scored = scored or grid
-    training, validation = scored.means[:, *cell]
+    training, validation = scored.means[:, *cell].tolist()
     top_training, top = grid.means[:, *grid.top_cell]
-    scores = f"it scores {training:.3f} on its training rows and {validation:.3f} on validation"
-    axis = grid.spec.kernel.axis
-    rougher, smoother = ("smaller", "larger") if axis is SIGMA else ("larger", "smaller")
-    loosen = "try a larger C" + (f" or a {rougher} {axis.symbol}" if axis else " or another kernel")
-    tighten = "try a smaller C" + (f" or a {smoother} {axis.symbol}" if axis else "")
+    if not learned:
+        return Diagnosis("nothing learned", training, validation)
+    better = _nearest_tied(grid, scored.Cs[cell[0]], scored.values[cell[1]])
+    if not scored.finished.iloc[cell]:
+        return Diagnosis("unfinished", training, validation, better)
+    is_best = scored is grid and cell == grid.best_cell
+    if is_best or validation >= top - max(_NEGLIGIBLE, grid.standard_error(grid.top_cell)) - 1e-12:
+        return Diagnosis("about right", training, validation)
+    if validation <= grid.baseline + _NEGLIGIBLE and training <= grid.baseline + _NEGLIGIBLE:
+        return Diagnosis("guesses", training, validation, better)
     # The shortfall from the top is a lower training score plus a wider gap; the larger part names it.
     overfits = (training - validation) - (top_training - top) > top_training - training
-    if not learned:
-        reason = (
-            f"no cell beats always guessing the largest class ({grid.baseline:.3f}) by more than luck would"
-        )
-        return Diagnosis(
-            "Nothing was learned", reason, "check the label, or find more rows or better features"
-        )
-    if not scored.finished.iloc[cell]:
-        return Diagnosis(
-            "Unfinished", "this fit reached the bound on its work", f"{tighten}, or scale the data"
-        )
-    if validation >= top - max(_NEGLIGIBLE, grid.standard_error(grid.top_cell)):
-        return Diagnosis("About right", f"{scores}, level with the top cell", "test it on the Model page")
-    if validation <= grid.baseline + _NEGLIGIBLE:
-        return Diagnosis("No better than guessing the largest class", scores, tighten if overfits else loosen)
-    if overfits:
-        return Diagnosis("Overfits", f"{scores}, so it has learned their noise", tighten)
-    return Diagnosis("Underfits", f"{scores}, where {top:.3f} is possible", loosen)
+    return Diagnosis("overfits" if overfits else "underfits", training, validation, better)
 
 
-Range = tuple[float, float]
+def _nearest_tied(grid: Grid, C: float, value: float) -> Cell:
+    here = grid.nearest_cell(C, value)
+    scores = grid.means[VALIDATION]
+    good = grid.tied & (scores >= scores[grid.top_cell] - grid.standard_error(grid.top_cell) - 1e-12)
+    cells = [(int(row), int(column)) for row, column in np.argwhere(good)]
+    return min(cells, key=lambda cell: (np.hypot(cell[0] - here[0], cell[1] - here[1]), -scores[cell]))
 
 
-def edges_of_best(grid: Grid) -> list[str]:
-    """Such as "the largest C"."""
-    axes = [("C", grid.Cs, grid.best_cell[0])]
-    axes += [("σ", grid.values, grid.best_cell[1])] * (grid.spec.kernel.axis is SIGMA)
-    return [
-        f"the {end} {name}"
-        for name, values, position in axes
-        for end, extreme in (("smallest", values.min()), ("largest", values.max()))
-        if values[position] == extreme
-    ]
+def validation_confusion(data: Dataset, grid: Grid, cell: Cell) -> np.ndarray:
+    """Return the validation rows' counts by [actual, predicted] class, over all the folds of one cell."""
+    rows, predicted = validation_predictions(grid, cell)
+    return confusion_matrix(
+        rows_behind(grid, data).codes[rows], predicted, labels=np.arange(len(grid.classes))
+    )
+
+
+def never_predicted(counts: np.ndarray, classes: np.ndarray) -> list[object]:
+    return classes[(counts.sum(axis=1) > 0) & (counts.sum(axis=0) == 0)].tolist()
+
+
+def best_is_on_an_edge(grid: Grid) -> bool:
+    row, column = grid.best_cell
+    on_sigma_edge = (
+        grid.spec.kernel.has_sigma and len(grid.values) > 1 and column in (0, len(grid.values) - 1)
+    )
+    return on_sigma_edge or (len(grid.Cs) > 1 and row in (0, len(grid.Cs) - 1))
 
 
 def extended(values: np.ndarray, position: int, factor: float) -> Range:
-    """A range that goes on past whichever end `position` is."""
-    low, high, value = values.min(), values.max(), values[position]
-    return _tidy(low / factor if value == low else low, high * factor if value == high else high)
+    """Return a range that goes on past whichever end `position` is."""
+    low, high = values.min(), values.max()
+    if values[position] == low:
+        low /= factor
+    if values[position] == high:
+        high *= factor
+    return _tidy(low, high)
 
 
 def zoomed(values: np.ndarray, centre: float) -> Range:

@@ -10,14 +10,13 @@ from svmdash.data.shapes import SHAPES
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
-from svmdash.studies.kernels.gallery import plane_for
-from svmdash.studies.plane.boundary import PlaneFits
-from svmdash.studies.plane.projection import Plane
-from svmdash.tuning.grid import Cell, Grid
+from svmdash.studies.bias_variance.boundaries import Canvas
+from svmdash.tuning.grid import Grid
 from svmdash.tuning.refits import Refits
 
 RESAMPLES = 50
 MAX_ROWS = 3000
+_WIDE_GAP = 0.05
 _GAP = np.full((1, 2), np.nan)
 
 
@@ -34,6 +33,8 @@ class BiasVariance:
     """Fits that are right, where the commonest prediction is wrong."""
     variance: float
     """All disagreement with the commonest prediction."""
+    rows: int = 0
+    """How many rows were resampled."""
 
 
 def resample_counts(codes: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -58,8 +59,18 @@ def decompose(
     judged = votes.any(axis=1)
     shares, actual = votes[judged] / votes[judged].sum(axis=1, keepdims=True), actual[judged]
     right, biased = shares[np.arange(len(actual)), actual], shares.argmax(axis=1) != actual
-    by_row = (1 - right, biased, (1 - right) * ~biased, right * biased, 1 - shares.max(axis=1))
-    return BiasVariance(*(float(np.average(each, weights=weights[judged])) for each in by_row))
+
+    def mean(by_row: np.ndarray) -> float:
+        return float(np.average(by_row, weights=weights[judged]))
+
+    return BiasVariance(
+        error=mean(1 - right),
+        bias=mean(biased),
+        harmful=mean((1 - right) * ~biased),
+        helpful=mean(right * biased),
+        variance=mean(1 - shares.max(axis=1)),
+        rows=len(rows),
+    )
 
 
 def decompose_cells(
@@ -87,23 +98,23 @@ def decompose_through(
     return along_C, decompose_cells(data, grid, np.array([C]), grid.values, progress.step(1, 2))
 
 
-def resampled_boundaries(
-    plane: Plane, grid: Grid, cell: Cell, progress: Progress
-) -> tuple[Plane, list[np.ndarray]]:
-    plane = plane_for(plane, grid)
-    fits = PlaneFits(plane, grid.spec.kernel, grid.values[cell[1]], grid.spec.class_weight, 48)
+def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progress) -> list[np.ndarray]:
+    """Return each resample's boundary, as points with a row of NaN between its pieces."""
 
     def curves(counts: np.ndarray) -> np.ndarray:
-        decision_values = fits.fit(grid.Cs[cell[0]], counts, progress.flag).decision_values
-        return np.concatenate(
-            [
-                piece
-                for lead in decision_values[len(decision_values) == 2 :]
-                for piece in (fits.mesh.curve(lead), _GAP)
-            ]
-        )
+        values = canvas.boundary(gram, C, counts, progress.flag).decision_values
+        # Two classes share one curve.
+        by_class = values[1:] if len(values) == 2 else values
+        return np.concatenate([piece for each in by_class for piece in (canvas.mesh.curve(each), _GAP)])
 
-    return plane, run_all(curves, list(resample_counts(plane.codes, plane.rows)), progress)
+    with memory.reserved(5 * len(canvas.plane) * len(canvas.places), progress):
+        gram = canvas.gram(value)
+        return run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
+
+
+def memorises(parts: BiasVariance, training: float, validation: float) -> bool:
+    """Return whether a model overfits in the way that shows as bias: its fits are all wrong alike."""
+    return training - validation > _WIDE_GAP and parts.bias > parts.error / 2
 
 
 def noise_floor(sample: str, noise: float, balanced: bool) -> float:

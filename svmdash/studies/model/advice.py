@@ -5,28 +5,11 @@ from dataclasses import dataclass
 from svmdash.data.dataset import Dataset
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.spec import model_spec
-from svmdash.wording import tr
 
 MAX_FEATURES = 1_000
 MAX_ROWS_FOR_A_KERNEL = 10_000
 MANY_ROWS = 50_000
 MUCH_LARGER = 3
-
-ADVICE = {
-    "wide": tr(
-        "There are far more features than rows, so a straight boundary is flexible enough: use logistic "
-        "regression or a linear SVM."
-    ),
-    "moderate": tr("There are few features and a moderate number of rows: use a Gaussian SVM."),
-    "long": tr(
-        "There are few features and very many rows, where an exact kernel SVM is slow: make more "
-        "features, such as landmarks, then use a linear model."
-    ),
-    "between": tr("The rule gives no advice between 10,000 and 50,000 rows, so compare the models' scores."),
-    "large": tr(
-        "The rule gives no advice for many features with as many rows, so compare the models' scores."
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -34,10 +17,6 @@ class Advice:
     rows: int
     features: int
     regime: str
-
-    @property
-    def text(self) -> str:
-        return ADVICE[self.regime]
 
 
 def regime_of(rows: int, features: int) -> str:

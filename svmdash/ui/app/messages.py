@@ -3,8 +3,9 @@
 import streamlit as st
 
 from svmdash.io.infer.label import ContinuousLabelError
+from svmdash.io.limits import MAX_CLASSES
 from svmdash.ui.controls.label import label_menu
-from svmdash.ui.controls.reading import reading_controls
+from svmdash.ui.controls.reading import upload_reading_controls
 from svmdash.ui.controls.widgets import say
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
@@ -44,8 +45,19 @@ def _draft_problem(session: Session, draft: Upload) -> None:
                 type="primary",
                 on_click=lambda: session.adopt(draft.rebuilt(**split)),
             )
+            if problem.distinct <= MAX_CLASSES:
+                as_classes = {
+                    "label": problem.column,
+                    "kinds": {**draft.building.get("kinds", {}), problem.column: "category"},
+                }
+                st.button(
+                    tr("Keep each value as a class"),
+                    on_click=lambda: session.adopt(draft.rebuilt(**as_classes)),
+                )
+        if draft.table is not None and draft.table.looks_transposed:
+            st.button(tr("Transpose the table"), on_click=lambda: session.adopt(draft.reread(transpose=True)))
         with st.popover(tr("Read it another way")):
-            reading_controls(session, draft, key="draft")
+            upload_reading_controls(session, draft, key="draft")
         is_correction = draft.file.id in session.workspaces
         st.button(
             tr("Undo this change") if is_correction else tr("Dismiss"),

@@ -1,5 +1,7 @@
 """The data picker and the uploader, on every page."""
 
+from functools import partial
+
 import streamlit as st
 
 from svmdash.data.schema import Kind
@@ -9,6 +11,7 @@ from svmdash.studies.plane.projection import MAX_DRAWN_ROWS, REST
 from svmdash.ui.app.router import script_of
 from svmdash.ui.controls.label import label_menu
 from svmdash.ui.controls.widgets import bound, menu, say, uploader
+from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr, trn
@@ -41,7 +44,7 @@ def sidebar(session: Session, needs_two_classes: bool) -> None:
     uploader(
         tr("Upload your own table"),
         "upload",
-        session.receive,
+        partial(receive_table, session),
         help=tr("CSV, Excel, ARFF, LIBSVM, MATLAB and more. It is kept in memory, for you alone."),
     )
     _projection_controls(workspace)

@@ -1,15 +1,14 @@
-"""Each guess about a file, with a control to correct it."""
+"""Each guess about how a file is written, with a control to correct it."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from svmdash.data.dataset import Dataset
-from svmdash.data.schema import Kind
+from svmdash.io.formats.declared import Format
 from svmdash.io.limits import MAX_TITLE_LINES
 from svmdash.io.parse.splitting import WHITESPACE
-from svmdash.ui.controls.label import label_menu
+from svmdash.io.table import Table
 from svmdash.ui.controls.widgets import bound, menu
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
@@ -26,69 +25,48 @@ _SEPARATORS = {
     "|": tr("Bar"),
     WHITESPACE: tr("Spaces"),
     ":": tr("Colon"),
+    "\n": tr("One column"),
 }
-_WIDTH = 150
+WIDTH = 150
 
 
-def reading_controls(session: Session, upload: Upload, key: str = "reading") -> None:
-    """Draw the controls for how a file's bytes become cells."""
-    table = upload.table
+def upload_reading_controls(session: Session, upload: Upload, key: str) -> None:
+    reading_controls(
+        upload.table, upload.reading, lambda **reading: session.adopt(upload.reread(**reading)), key
+    )
 
-    def current(option: str) -> Any:
-        return getattr(table, option) if table is not None else upload.reading.get(option)
 
-    def correct(option: str) -> Callable[[Any], None]:
-        return lambda value: session.adopt(upload.reread(**{option: value}))
+def reading_controls(
+    table: Table | None, given: Mapping[str, Any], correct: Callable[..., None], key: str
+) -> None:
+    """Draw the controls that apply to a file's format. Without a table, they show what was `given`."""
+    current = given if table is None else table.options
+    file_format = Format.TEXT if table is None else table.format
 
     def offer(label: str, option: str, names: Mapping[Any, str]) -> None:
-        value = current(option)
+        value = current.get(option)
         unusual = {} if value is None or value in names else {value: str(value)}
-        menu(label, {**unusual, **names}, value, correct(option), key=f"{key}-{option}", width=_WIDTH)
+        options = {"key": f"{key}-{option}", "width": WIDTH, "placeholder": tr("Automatic")}
+        menu(label, {**unusual, **names}, value, lambda chosen: correct(**{option: chosen}), **options)
 
     with st.container(horizontal=True):
         if table is not None and table.sheets:
             offer(tr("Sheet"), "sheet", {name: name for name in table.sheets})
-        else:
+        if table is None or table.encoding:
             offer(tr("Encoding"), "encoding", {name: name for name in _ENCODINGS})
+        if file_format == Format.TEXT:
             offer(tr("Separator"), "separator", _SEPARATORS)
             offer(tr("Decimal mark"), "decimal", {".": tr("Point"), ",": tr("Comma")})
-        offer(tr("Header"), "header", {True: tr("First row"), False: tr("None")})
-        bound(
-            st.number_input,
-            tr("Lines to skip"),
-            current("skip") or 0,
-            correct("skip"),
-            key=f"{key}-skip",
-            min_value=0,
-            max_value=5 * MAX_TITLE_LINES,
-            width=_WIDTH,
-        )
-
-
-def building_controls(session: Session, upload: Upload, data: Dataset) -> None:
-    """Draw the controls for how the cells become a label and features."""
-    with st.container(horizontal=True):
-        with st.container(width=200):
-            label_menu(session, upload, tr("Label to predict"))
-        if data.schema.threshold is not None:
+        if file_format in (Format.TEXT, Format.WORKBOOK):
+            offer(tr("Header"), "header", {True: tr("First row"), False: tr("None")})
             bound(
                 st.number_input,
-                tr("Split at"),
-                float(data.schema.threshold),
-                lambda at: session.adopt(upload.rebuilt(threshold=at)),
-                format="%g",
-                width=_WIDTH,
+                tr("Lines to skip"),
+                current.get("skip") or 0,
+                lambda lines: correct(skip=lines),
+                key=f"{key}-skip",
+                min_value=0,
+                max_value=5 * MAX_TITLE_LINES,
+                width=WIDTH,
             )
-        if Kind.DATE in data.kinds.values():
-            dayfirst = {"": None, "day": True, "month": False}
-            orders = {"": tr("As the dates show"), "day": tr("Day first"), "month": tr("Month first")}
-            chosen = next(
-                name for name, value in dayfirst.items() if value is upload.building.get("dayfirst")
-            )
-            menu(
-                tr("Dates"),
-                orders,
-                chosen,
-                lambda order: session.adopt(upload.rebuilt(dayfirst=dayfirst[order])),
-                width=180,
-            )
+            offer(tr("Each sample is"), "transpose", {False: tr("A row"), True: tr("A column")})

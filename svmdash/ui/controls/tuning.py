@@ -2,13 +2,17 @@
 
 import re
 
-from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, Dataset
+from svmdash.data.dataset import MAX_TEST_SIZE, MIN_ROWS_FOR_A_TEST, Dataset
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.svm.kernels import KERNELS
+from svmdash.tuning.ranges import GRID_SIZE
+from svmdash.ui.controls.building import split_options
+from svmdash.ui.controls.second_file import labelled_file
 from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.second_files import VALIDATION_FILE
 from svmdash.ui.state.settings import read_setting
-from svmdash.ui.state.tuning import UNPICKED, Tuning, text_column
+from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning, text_column
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 
@@ -16,28 +20,34 @@ _SCALINGS = {
     "auto": tr("To suit the kernel"),
     "standard": tr("Standard"),
     "minmax": tr("Min-max"),
-    "learned": tr("Learned"),
+    "learned": tr("Learned weights"),
+    "ranks": tr("Ranks, with learned weights"),
+    "whitened": tr("Decorrelated, with learned weights"),
     "none": tr("None"),
 }
 _WEIGHTS = {"auto": tr("Balanced if needed"), "balanced": tr("Balanced"), "none": tr("None")}
 
 
 def search_controls(tuning: Tuning, scene: Scene) -> None:
-    """Add the search's controls. They come before any result, so that no problem can hide them."""
+    """Add the search's controls. No problem with the data can hide those that might mend it."""
     workspace = tuning.workspace
 
     def set_kernel(name: str) -> None:
-        workspace.update(
-            kernel=read_setting("kernel", name), scaling="auto", C_range=None, sigma_range=None, **UNPICKED
-        )
+        workspace.update(kernel=read_setting("kernel", name), scaling="auto", **DEFAULT_RANGES, **UNPICKED)
+        if name == "auto":
+            workspace.update(size=GRID_SIZE, shuffled=False)
 
-    titles = {name: each.title for name, each in KERNELS.items()}
+    kernels = {"auto": tr("Best of several")} | {name: each.title for name, each in KERNELS.items()}
+    kernel = "auto" if tuning.searches else tuning.first_kernel.name
+    scene.choice("kernel", tr("Kernel"), kernels, kernel, set_kernel, menu=True)
+    metric = "auto"
     try:
-        scene.choice("kernel", tr("Kernel"), titles, tuning.kernel.name, set_kernel, menu=True)
-        scene.choice("metric", tr("Metric"), tuning.metrics, tuning.metric, menu=True)
-        if tuning.kernel.reads_text:
-            text_menu(workspace, scene, tuning.data)
+        labelled_file(scene, VALIDATION_FILE)
+        metric = tuning.metric
     finally:
+        scene.choice("metric", tr("Metric"), tuning.metrics, metric, menu=True)
+        if tuning.first_kernel.reads_text and not tuning.searches:
+            text_menu(workspace, scene, workspace.data)
         with scene.folded(tr("Grid settings")):
             _grid_settings(tuning, scene)
     data_notes(tuning, scene)
@@ -57,14 +67,14 @@ def data_notes(tuning: Tuning, scene: Scene) -> None:
     if tuning.is_shuffled:
         scene.notes.append(
             tr(
-                "The labels are shuffled, on this page only, to show what luck alone looks like. Turn that "
-                "off under Grid settings."
+                "The labels are shuffled, on this page only, to show the scores that luck alone gives. Turn "
+                "this off under Grid settings."
             )
         )
     if len(tuning.data) < MIN_ROWS_FOR_A_TEST:
         scene.notes.append(
             tr(
-                "Under {count} rows there is no test part, so the best score is optimistic.",
+                "A table of under {count} rows has no test part, so the best score is optimistic.",
                 count=MIN_ROWS_FOR_A_TEST,
             )
         )
@@ -72,47 +82,77 @@ def data_notes(tuning: Tuning, scene: Scene) -> None:
 
 def _grid_settings(tuning: Tuning, scene: Scene) -> None:
     workspace, settings = tuning.workspace, tuning.settings
+    has_sigma = tuning.first_kernel.has_sigma
+    has_validation_part = VALIDATION_FILE in workspace.second_files or workspace.data.validation is not None
 
     def set_scaling(name: str) -> None:
         workspace.update(scaling=read_setting("scaling", name), sigma_range=None, **UNPICKED)
 
-    _range_entry(workspace, scene, "C_range", tr("Range of C"))
-    if KERNELS[settings.kernel or "gaussian"].has_sigma:
-        _range_entry(workspace, scene, "sigma_range", tr("Range of σ"))
-    scene.slider("size", tr("Values on each axis"), (3, 21), settings.size, 1, whole=True)
-    scene.slider("folds", tr("Folds"), (2, 10), settings.folds, 1, whole=True)
+    def set_guide(text: str) -> None:
+        workspace.update(**DEFAULT_RANGES | UNPICKED | {"guide": read_setting("guide", text)})
+
+    _values_entry(workspace, scene, "C", tr("Values of C"))
+    if has_sigma:
+        _values_entry(workspace, scene, "sigma", tr("Values of σ"))
+    scene.slider("size", tr("Values in a range"), (3, 21), settings.size, 1, whole=True)
+    scene.switch("guide", tr("Use the LIBSVM guide's grid"), on=set_guide)
+    if has_sigma:
+        scene.switch("gamma", tr("Show γ in place of σ"))
     scene.choice("scaling", tr("Scaling"), _SCALINGS, settings.scaling, set_scaling, menu=True)
     scene.choice("weights", tr("Class weights"), _WEIGHTS, settings.weights, menu=True)
-    _group_menu(workspace, scene)
+    if not has_validation_part:
+        scene.slider("folds", tr("Folds"), (2, 10), settings.folds, 1, whole=True)
+    test_size = settings.test_size
+    if test_size is None:
+        test_size = 0 if has_validation_part else tuning.test_size
+    scene.slider("test_size", tr("Share held back to test"), (0, MAX_TEST_SIZE), test_size, 0.05)
+    scene.entry("split_seed", tr("Seed of the test part"), str(settings.split_seed))
+    _split_menu(scene, "group", tr("Keep together"))
+    _split_menu(scene, "time", tr("Time order"))
     if tuning.is_experiment:
         scene.switch("shuffled", tr("Shuffle the labels"))
 
 
-def _range_entry(workspace: Workspace, scene: Scene, name: str, label: str) -> None:
-    def set_range(text: str) -> None:
-        ends = "_".join(re.sub(r"to|, |;|…|–", " ", text).split())
+def _values_entry(workspace: Workspace, scene: Scene, name: str, label: str) -> None:
+    """Add a box that takes either a range or a list."""
+    range_name, list_name = f"{name}_range", f"{name}_values"
+
+    def set_values(text: str) -> None:
+        changes: dict[str, object] = {range_name: None, list_name: None}
+        ends = re.split(r"\s*(?:to|到|\.\.\.?|…|–|~|(?<![eE])-)\s*", text)
         try:
-            workspace.update(**{name: read_setting(name, ends) if ends else None})
+            if len(ends) == 2:
+                changes[range_name] = read_setting(range_name, "_".join(ends))
+            elif text:
+                changes[list_name] = read_setting(
+                    list_name, "~".join(re.split(r"[\s,;，]+", text.strip(" ,;")))
+                )
         except InputError as error:
             raise InputError(
-                tr("A range is two numbers greater than 0, the smaller first, such as 0.01 to 1000.")
+                tr(
+                    "Type a range such as “0.01 to 1000”, or a list such as “0.1, 1, 10”. Each value must be "
+                    "greater than 0."
+                )
             ) from error
+        workspace.update(**changes, candidate=None)
 
-    ends = getattr(workspace.settings, name)
-    text = "{:g} to {:g}".format(*ends) if ends else ""
-    scene.entry(name, label, text, tr("automatic, or 0.1 to 100"), set_range)
+    ends, values = getattr(workspace.settings, range_name), getattr(workspace.settings, list_name)
+    text = ", ".join(f"{value:g}" for value in values or ())
+    if ends:
+        text = tr("{low:g} to {high:g}", low=ends[0], high=ends[1])
+    scene.entry(range_name, label, text, tr("0.1 to 100, or 1, 3, 10"), set_values)
 
 
-def _group_menu(workspace: Workspace, scene: Scene) -> None:
+def _split_menu(scene: Scene, role: str, label: str) -> None:
+    workspace = scene.workspace
     upload = workspace.upload
     if upload is None or workspace.settings.points:
         return
-    columns = list(workspace.original.kinds)
-    options = {"": tr("No groups")} | {str(position): name for position, name in enumerate(columns)}
-    group = workspace.original.group
+    texts, chosen = split_options(workspace.original, role)
+    values = list(texts)
 
-    def set_group(position: str) -> None:
-        scene.session.adopt(upload.rebuilt(group=columns[int(position)] if position else None))
+    def set_role(position: str) -> None:
+        scene.session.adopt(upload.rebuilt(**{role: values[int(position)]}))
 
-    shown = "" if group is None else str(columns.index(group))
-    scene.choice("group", tr("Keep together"), options, shown, set_group, menu=True)
+    options = {str(position): text for position, text in enumerate(texts.values())}
+    scene.choice(role, label, options, str(values.index(chosen)), set_role, menu=True)

@@ -2,6 +2,7 @@
 
 import html
 import mimetypes
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from streamlit.typing import UploadedFile
 
 from svmdash.io.parse.names import unique_names
 from svmdash.ui import compat
+from svmdash.wording import quoted
 
 _MAX_SHOWN_COLUMNS = 60
 
@@ -22,7 +24,7 @@ def start_page() -> None:
 
 
 def bound(
-    widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], **options: Any
+    widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], /, **options: Any
 ) -> None:
     """Draw a widget that shows `value`, and hands any change to `on`."""
     key = options.pop("key", f"bound-{label}")
@@ -53,6 +55,13 @@ def menu(
 
     shown = value if value in names else None
     bound(st.selectbox, label, shown, chosen, key=key, options=list(names), format_func=texts.get, **options)
+
+
+def literal_label(text: str) -> str:
+    """Return a user's text as a widget's label. Only a code span stops Streamlit reading it as Markdown."""
+    text = quoted(text)[1:-1]
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}"
 
 
 def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **options: Any) -> None:

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from svmdash.data.shapes import SHAPES
 from svmdash.errors import InputError
+from svmdash.export.settings import SavedSettings
 from svmdash.io.samples import SAMPLES
 from svmdash.ui import compat
 from svmdash.ui.state import uploads
@@ -38,6 +39,8 @@ class Session:
         """Every table that was opened, the most recently used last."""
         self.draft: Upload | None = None
         """An upload, or a correction of one, that cannot be used until its problem is put right."""
+        self.waiting_settings: SavedSettings | None = None
+        """Saved settings that came before their table."""
         self.notices: list[str] = []
         self.has_new_upload = False
         self.from_link: dict[str, Any] = {}

@@ -7,31 +7,29 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from svmdash.data.dataset import Dataset
+from svmdash.data.dataset import TEST_PARTS, Dataset
 from svmdash.data.schema import Kind
+from svmdash.data.shapes import SHAPES
 from svmdash.models.fit import fit
-from svmdash.runtime.progress import Progress
 from svmdash.svm.kernels import KERNELS, Kernel
+from svmdash.tuning.again import sweep_again
 from svmdash.tuning.grid import VALIDATION, Cell, Grid
 from svmdash.tuning.metrics import METRICS, default_metric
-from svmdash.tuning.plan import MAX_EXACT_ROWS, SAMPLE_ROWS
-from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values, log_range
-from svmdash.tuning.spec import default_kernel, model_spec
+from svmdash.tuning.ranges import GRID_SIZE, guide_grid, log_range
+from svmdash.tuning.spec import ModelSpec, default_kernel, model_spec
 from svmdash.tuning.sweep import sweep
-from svmdash.ui.state.setting_groups.fields import Place
+from svmdash.tuning.tune import tune
+from svmdash.ui.state.second_files import VALIDATION_FILE, labelled_rows
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr, trn
 
-UNPICKED = {"C": None, "sigma": None, "degree": None, "k": None}
+UNPICKED = dict.fromkeys(("candidate", "C", "sigma", "degree", "k"))
 """These settings hand the choice of a model back to the search."""
+DEFAULT_RANGES = dict.fromkeys(("C_range", "sigma_range", "C_values", "sigma_values")) | {"guide": False}
 
 
 @dataclass(frozen=True, eq=False)
 class ChosenModel:
-    settings: dict[str, Any]
-    """The keywords of `fit`."""
-    is_picked: bool
-    """Whether the visitor set any of them. Otherwise the search did."""
     grid: Grid
     cell: Cell
     """This cell of `grid` is exactly the model. Off the heatmap's cells, `grid` has that cell alone."""
@@ -66,28 +64,41 @@ class Tuning:
         self.results = workspace.results
         self.is_experiment = experiment
         self.is_shuffled = experiment and self.settings.shuffled
+        self.is_provisional = False
+        """A view sets this to go on with the first grid while the search is still running."""
 
     @cached_property
     def data(self) -> Dataset:
         data = self.workspace.data
-        return self.results.quick(_shuffled, data) if self.is_shuffled else data
+        if self.is_shuffled:
+            return self.results.quick(_shuffled, data)
+        if file := self.workspace.second_files.get(VALIDATION_FILE):
+            return self.results.quick(Dataset.with_validation, data, labelled_rows(self.workspace, file))
+        return data
+
+    @property
+    def test_size(self) -> float:
+        """A table that comes with its own validation part is not divided further, unless that is asked."""
+        if self.settings.test_size is not None:
+            return self.settings.test_size
+        return 1 / TEST_PARTS if self.data.validation is None else 0
+
+    @cached_property
+    def _parts(self) -> tuple[Dataset, Dataset]:
+        return self.results.quick(Dataset.split, self.data, self.settings.split_seed, self.test_size)
 
     @property
     def train(self) -> Dataset:
-        return self.results.quick(Dataset.split, self.data)[0]
+        return self._parts[0]
 
     @property
     def test(self) -> Dataset:
-        return self.results.quick(Dataset.split, self.data)[1]
-
-    @property
-    def kernel(self) -> Kernel:
-        return KERNELS[self.settings.kernel or default_kernel(self.data)]
+        return self._parts[1]
 
     @property
     def metrics(self) -> dict[str, str]:
         """The titles of the metrics that this table allows."""
-        has_two_classes = len(self.data.classes) == 2
+        has_two_classes = len(self.workspace.data.classes) == 2
         return {name: title for name, title in METRICS.items() if name != "roc_auc" or has_two_classes}
 
     @property
@@ -95,72 +106,138 @@ class Tuning:
         return self.settings.metric if self.settings.metric in self.metrics else default_metric(self.train)
 
     @property
-    def keywords(self) -> dict[str, Any]:
-        """The keywords that `sweep` and `fit` share."""
-        settings, kernel = self.settings, self.kernel
+    def searches(self) -> bool:
+        """Whether other kernels and scalings are tried. The 2-D samples are there to show the Gaussian."""
+        settings = self.settings
+        is_automatic = settings.kernel == "auto" or (
+            not settings.kernel and self.workspace.source not in SHAPES
+        )
+        is_plain = settings.scaling == "auto" and settings.size == GRID_SIZE and not self.has_own_ranges
+        return is_automatic and is_plain and not self.is_shuffled
+
+    @property
+    def has_own_ranges(self) -> bool:
+        return any(getattr(self.settings, name) for name in DEFAULT_RANGES)
+
+    @property
+    def first_kernel(self) -> Kernel:
+        """The kernel of the first grid, which is the only one unless there is a search."""
+        return KERNELS.get(self.settings.kernel or "") or KERNELS[default_kernel(self.workspace.data)]
+
+    @property
+    def shared_keywords(self) -> dict[str, Any]:
+        """The keywords that `sweep`, `tune` and `evaluate` share."""
+        settings = self.settings
         return {
-            "kernel": kernel.name,
-            "scaling": kernel.default_scaling if settings.scaling == "auto" else settings.scaling,
             "class_weight": None if settings.weights == "none" else settings.weights,
-            "text": text_column(self.data, settings.text) if kernel.reads_text else None,
+            "cv": min(settings.folds, len(self.train)) if self.data.validation is None else None,
         }
 
+    @property
+    def grid_keywords(self) -> dict[str, Any]:
+        """The other keywords of `sweep` for the first grid."""
+        settings, kernel = self.settings, self.first_kernel
+        keywords: dict[str, Any] = {
+            "kernel": kernel.name,
+            "scaling": kernel.default_scaling if settings.scaling == "auto" else settings.scaling,
+            "text": text_column(self.data, settings.text) if kernel.reads_text else None,
+            "size": settings.size,
+        }
+        if settings.guide:
+            keywords |= guide_grid(kernel)
+        for name in ("C", "sigma") if kernel.has_sigma else ("C",):
+            if ends := getattr(settings, f"{name}_range"):
+                keywords[name] = log_range(ends[0], ends[1], settings.size)
+            elif values := getattr(settings, f"{name}_values"):
+                keywords[name] = np.unique(values)
+        return keywords
+
     @cached_property
-    def grid(self) -> Grid:
-        return self._swept(self.keywords, self.settings.C_range, self.settings.sigma_range)
+    def first_grid(self) -> Grid:
+        return self.swept(self.grid_keywords)
 
-    def grid_with(self, scaling: str) -> Grid:
-        """Return the grid under a scaling, over the ranges that suit that scaling."""
-        return self._swept(self.keywords | {"scaling": scaling}, None, None)
-
-    def _swept(self, keywords: dict[str, Any], C_range: Place | None, sigma_range: Place | None) -> Grid:
-        shape = {"folds": self.settings.folds, "size": self.settings.size}
+    def swept(self, keywords: dict[str, Any]) -> Grid:
+        """Return a sweep of the training part. Changing the metric needs no new fits."""
         grid = self.results.background(
-            tr("Fitting the grid"), _sweep, self.train, keywords, C_range, sigma_range, **shape
+            tr("Fitting the grid"), sweep, self.train, **keywords, **self.shared_keywords
         )
         return self.results.quick(Grid.with_metric, grid, self.metric)
 
     @cached_property
-    def picked(self) -> dict[str, Any]:
-        """Those of C and the kernel's own setting that the visitor has set."""
-        axis = self.kernel.axis
-        names = ["C", axis.keyword] if axis else ["C"]
+    def winner(self) -> Grid:
+        """The search's result, whose `trials` are all its candidates."""
+        keywords = self.shared_keywords | {"metric": self.metric, "first": self.first_grid}
+        return self.results.background(tr("Trying other kernels"), tune, self.train, **keywords)
+
+    @cached_property
+    def grid(self) -> Grid:
+        """The grid that the heatmap shows, and that the chosen model comes from."""
+        name = self.settings.candidate
+        if not self.searches or self.is_provisional or (name is None and self._picked_for(self.first_kernel)):
+            return self.first_grid
+        grid = self.results.quick(_candidate, self.winner, name)
+        return self.first_grid if grid.spec == self.first_grid.spec else grid
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.grid.spec.kernel
+
+    def _picked_for(self, kernel: Kernel) -> dict[str, Any]:
+        names = ["C", kernel.axis.keyword] if kernel.axis else ["C"]
         return {name: getattr(self.settings, name) for name in names if getattr(self.settings, name)}
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether the visitor has set any part of the model, and not left it all to the search."""
+        return bool(self._picked_for(self.first_kernel) or (self.searches and self.settings.candidate))
 
     @cached_property
     def chosen_settings(self) -> dict[str, Any]:
         """The keywords of `fit`: the visitor's where they have set them, and otherwise the best cell's."""
-        is_complete = len(self.picked) == (2 if self.kernel.axis else 1)
-        return (self.grid.spec.keywords if is_complete else self.grid.best) | self.picked
+        picked = self._picked_for(self.kernel)
+        is_complete = len(picked) == (2 if self.kernel.axis else 1)
+        return (self.grid.spec.keywords if is_complete else self.grid.best) | picked
 
     @cached_property
     def chosen(self) -> ChosenModel:
         """The model that every view shows, tests and exports."""
-        grid, axis, settings = self.grid, self.kernel.axis, self.chosen_settings
-        value = settings[axis.keyword] if axis else None
-        cell = grid.nearest_cell(settings["C"], value)
-        if grid.settings_at(cell) != settings:
-            grid = self.on_same_folds([settings["C"]], [value])
-            cell = (0, 0)
-        return ChosenModel(settings, bool(self.picked), grid, cell)
+        axis, settings = self.kernel.axis, self.chosen_settings
+        value = settings[axis.keyword] if axis else np.nan
+        grid = self.on_same_folds([settings["C"]], [value])
+        return ChosenModel(grid, grid.nearest_cell(settings["C"], value if axis else None))
 
     def on_same_folds(self, Cs: Any, values: Any) -> Grid:
-        """Return a grid of other values, whose scores can be compared with the heatmap's."""
+        """Return a grid that has these values, and whose scores can be compared with the heatmap's."""
         grid = self.grid
         if set(Cs) <= set(grid.Cs) and (not self.kernel.axis or set(values) <= set(grid.values)):
             return grid
-        return self.results.background(
-            tr("Scoring your settings"), _sweep_again, self.train, grid, Cs, values
-        )
+        return self.results.background(tr("Scoring your settings"), sweep_again, self.train, grid, Cs, values)
 
     def model(self, rows: Dataset) -> Pipeline:
         """Return the chosen model, fitted on these rows."""
         activity = trn("Fitting on {count:,} row", "Fitting on {count:,} rows", len(rows))
         return self.results.background(activity, fit, rows, **self.chosen_settings)
 
-    def pick(self, cell: Cell) -> None:
-        settings = self.grid.settings_at(cell)
-        self.workspace.update(**{name: settings[name] for name in UNPICKED if name in settings})
+    def pick(self, **values: Any) -> None:
+        """Set C or the kernel's own setting, for the kernel and scaling that the heatmap shows."""
+        is_first = self.grid is self.first_grid
+        self.workspace.update(**values, candidate=None if is_first else candidate_name(self.grid.spec))
+
+    def stay_with_this_kernel(self) -> None:
+        """End the search, and keep the kernel and scaling that the heatmap shows."""
+        spec = self.grid.spec
+        if self.grid is not self.first_grid:
+            self.workspace.update(kernel=spec.kernel.name, scaling=spec.preprocessing.scaling, candidate=None)
+
+
+def candidate_name(spec: ModelSpec) -> str:
+    return f"{spec.kernel.name}_{spec.preprocessing.scaling}"
+
+
+def _candidate(winner: Grid, name: str | None) -> Grid:
+    """Return the grid of the candidate with this name, or else the winner's."""
+    grids = (winner, *winner.trials)
+    return next((grid for grid in grids if candidate_name(grid.spec) == name), winner)
 
 
 def text_column(data: Dataset, position: int | None) -> str | None:
@@ -173,33 +250,4 @@ def text_column(data: Dataset, position: int | None) -> str | None:
 
 def _shuffled(data: Dataset) -> Dataset:
     order = np.random.default_rng(0).permutation(len(data))
-    return replace(data, labels=data.labels.iloc[order].set_axis(data.labels.index))
-
-
-def _sweep(
-    train: Dataset,
-    keywords: dict[str, Any],
-    C_range: Place | None,
-    sigma_range: Place | None,
-    folds: int,
-    size: int,
-    progress: Progress,
-) -> Grid:
-    spec = model_spec(train, **keywords)
-    axes: dict[str, Any] = {}
-    if C_range:
-        axes["C"] = log_range(*C_range, size)
-    elif size != GRID_SIZE:
-        axes["C"] = default_Cs(
-            spec.kernel, SAMPLE_ROWS / len(train) if len(train) > MAX_EXACT_ROWS else 1, size
-        )
-    if spec.kernel.has_sigma:
-        axes["sigma"] = log_range(*sigma_range, size) if sigma_range else default_values(train, spec, size)
-    return sweep(train, cv=min(folds, len(train)), progress=progress, **keywords, **axes)
-
-
-def _sweep_again(train: Dataset, grid: Grid, Cs: Any, values: Any, progress: Progress) -> Grid:
-    axis = grid.spec.kernel.axis
-    axes = {"C": Cs, axis.keyword: values} if axis else {"C": Cs}
-    splits = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
-    return sweep(train, cv=splits, metric=grid.metric, progress=progress, **grid.spec.keywords, **axes)
+    return replace(data, labels=data.labels.iloc[order].set_axis(data.labels.index), validation=None)

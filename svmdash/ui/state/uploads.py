@@ -52,7 +52,7 @@ class Upload:
         upload = replace(upload, table=table)
         if len(table.columns) < 2:
             return upload.rebuilt()  # It will fail, and the choices wait for a reading that works.
-        by_position = len(table.columns) == len(self.columns) and "sheet" not in reading
+        by_position = len(table.columns) == len(self.columns) and not reading.keys() & {"sheet", "transpose"}
         if by_position:
             names = dict(zip(self.columns, table.columns, strict=True))
         else:
@@ -97,16 +97,13 @@ def _renamed(building: Mapping[str, Any], old: tuple[str, ...], names: Mapping[s
 
 @dataclass(frozen=True, eq=False)
 class SecondFile:
-    """A test file, or rows to predict."""
+    """A second file holds rows to validate on, to test on or to predict."""
 
     file: HeldFile
-    table: Table
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `read_table` that the visitor has set."""
     mapping: Mapping[str, object] = field(default_factory=dict)
-    """For each of its labels that is no class, the class that it means."""
-
-    @property
-    def digest(self) -> tuple[object, ...]:
-        return self.file.digest, *self.mapping.items()
+    """For each of its labels that is no class, this is the class that it means."""
 
 
 def read_held(file: HeldFile, **reading: Any) -> Table:

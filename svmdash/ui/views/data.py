@@ -1,135 +1,159 @@
 """What is in this table?"""
 
+from functools import partial
+
 import streamlit as st
 
-from svmdash.data.dataset import Dataset
-from svmdash.data.leakage import count_duplicate_rows, find_leaking_columns
-from svmdash.data.schema import Kind
+from svmdash.data.leakage import count_duplicate_rows
 from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
 from svmdash.io.samples import mixed_table
 from svmdash.studies.data import column_summary, count_blank_cells, spread_of
-from svmdash.ui.controls.reading import building_controls, reading_controls
-from svmdash.ui.controls.widgets import download, say, show_table, uploader
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.controls.building import building_controls, offers, with_column_used
+from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.reading import upload_reading_controls
+from svmdash.ui.controls.widgets import download, show_table, uploader
+from svmdash.ui.prose import tables as prose
 from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import counted, quoted, tr
+from svmdash.wording import joined, quoted, tr, trn
 
-_MAX_LEAKING_COLUMNS = 3
-
-
-def _set_used(session: Session, upload: Upload, name: str, used: bool) -> None:
-    dropped = [each for each in upload.building.get("drop", []) if each != name]
-    session.adopt(upload.rebuilt(drop=dropped if used else [*dropped, name]))
-
-
-def _leaking_columns(session: Session, upload: Upload, data: Dataset) -> None:
-    found = session.workspace.results.quick(find_leaking_columns, data)
-    for number, each in enumerate(found[:_MAX_LEAKING_COLUMNS] if data.features.shape[1] > 1 else []):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            say(
-                f"{quoted(each.column)} alone predicts the label {each.score:.0%} of the time. If it would "
-                "not be known when you need a prediction, it gives the answer away.",
-                "notice",
-            )
-            st.button(
-                "Drop it",
-                key=f"drop-{number}",
-                on_click=_set_used,
-                args=(session, upload, each.column, False),
-            )
+_ROWS_SHOWN = 100
 
 
 def _invitation(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        uploader(
-            "This is a sample. Drop in your own CSV, TSV, text or Excel file:", "upload-here", session.receive
-        )
-        download("Download a CSV to try", "subscribers.csv", lambda: csv_bytes(mixed_table()))
+        label = tr("This is a sample. Drop in your own CSV, Excel, ARFF, LIBSVM, MATLAB or Parquet file:")
+        uploader(label, "upload-here", partial(receive_table, session))
+        download(tr("Download a CSV to try"), "subscribers.csv", lambda: csv_bytes(mixed_table()))
 
 
-def _details(session: Session, data: Dataset) -> None:
-    upload = session.workspace.upload
+def _details(session: Session) -> None:
+    upload, data = session.workspace.upload, session.workspace.original
     if upload:
         st.subheader(tr("How the file was read"), anchor=False)
-        reading_controls(session, upload)
+        upload_reading_controls(session, upload, "reading")
         building_controls(session, upload, data)
     st.subheader(tr("The first rows"), anchor=False)
     if upload and upload.table is not None:
-        show_table(upload.table.frame(100))
+        show_table(upload.table.frame(_ROWS_SHOWN))
     else:
-        show_table(data.labels.to_frame().head(100).join(data.features.head(100)))
+        show_table(data.labels.to_frame().head(_ROWS_SHOWN).join(data.features.head(_ROWS_SHOWN)))
 
 
 def overview(workspace: Workspace, scene: Scene) -> None:
-    data, upload, plane = workspace.original, workspace.upload, workspace.plane
-    scene.above.append(
-        (lambda: _leaking_columns(scene.session, upload, data))
-        if upload
-        else lambda: _invitation(scene.session)
-    )
-    scene.below.append(lambda: _details(scene.session, data))
-    scene.chart(
-        "rows", plane_figure(plane, row_traces(plane)), "The rows in two dimensions.", "2-D view", 7, "short"
-    )
-    scene.chart(
-        "balance", balance_figure(data), "The number of rows in each class.", "Class balance", 5, "short"
-    )
+    data, upload, session = workspace.original, workspace.upload, scene.session
+    scene.above.append(partial(offers, session, upload, data) if upload else partial(_invitation, session))
+    scene.below.append(partial(_details, session))
+    plane = workspace.plane
+    figure = plane_figure(plane, row_traces(plane))
+    scene.chart("rows", figure, tr("The rows in two dimensions."), tr("2-D view"), 7, "short")
+    about = tr("The number of rows in each class.")
+    scene.chart("balance", balance_figure(data), about, tr("Class balance"), 5, "short")
+
     blanks = workspace.results.quick(count_blank_cells, data)
     repeats = workspace.results.quick(count_duplicate_rows, data)
-    counts = {"Rows": len(data), "Features": data.features.shape[1], "Classes": len(data.classes)}
-    counts |= {"Columns left out": data.extras.shape[1], "Blank cells": blanks, "Duplicate rows": repeats}
+    counts = {
+        tr("Rows"): len(data),
+        tr("Features"): data.features.shape[1],
+        tr("Classes"): len(data.classes),
+        tr("Columns left out"): data.extras.shape[1],
+        tr("Blank cells"): blanks,
+        tr("Duplicate rows"): repeats,
+    }
+    if data.validation is not None:
+        counts[tr("Validation rows")] = len(data.validation)
     scene.readouts = {name: f"{count:,}" for name, count in counts.items()}
-    scene.caption = (
-        f"The label is {bold(quoted(data.labels.name))}, and its largest class holds "
-        f"{data.class_sizes.max() / len(data):.0%} of the rows."
-        + " Blank numbers will take the training rows' median."
-        * bool(blanks)
-        + f" {bold(counted(repeats, 'row'))} repeat earlier ones; splits keep copies together, so that they "
-        "cannot flatter a score." * bool(repeats)
-    )
-    scene.notes += data.notes
+    share = data.class_sizes.max() / len(data)
+    sentences = [
+        tr(
+            "The label is **{label}**, and its largest class holds {share:.0%} of the rows.",
+            label=quoted(data.labels.name),
+            share=share,
+        )
+    ]
+    if blanks:
+        sentences.append(tr("A blank number is replaced by the median of the training rows."))
+    if repeats:
+        sentences.append(
+            trn(
+                "**{count:,} row** repeats an earlier one. Copies stay on the same side of every split.",
+                "**{count:,} rows** repeat earlier ones. Copies stay on the same side of every split.",
+                repeats,
+            )
+        )
+    scene.caption = joined(sentences)
+    # The special readings are listed further down, each beside the button that overrules it.
+    listed_below = {special.note for special in data.schema.special} if upload else set()
+    scene.notes += [note for note in data.notes if note not in listed_below]
     scene.plane_note(plane)
+    if upload is None:
+        explain(scene, prose.OVERVIEW)
+
+
+def _column_controls(scene: Scene, upload: Upload, position: int) -> None:
+    workspace = scene.workspace
+    name, kind = list(workspace.original.kinds.items())[position]
+
+    def adopt(corrected: Upload) -> None:
+        scene.session.adopt(corrected)
+        workspace.update(column=position)
+
+    def set_kind(text: str) -> None:
+        adopt(upload.rebuilt(kinds={**upload.building.get("kinds", {}), name: text}))
+
+    kinds = {each.value: title for each, title in prose.KINDS.items()}
+    scene.choice("kind", tr("Kind"), kinds, kind.value, set_kind, menu=True)
+    is_allowed = name not in upload.building.get("drop", [])
+    scene.switch(
+        "dropped",
+        tr("Let models use it"),
+        is_allowed,
+        lambda text: adopt(with_column_used(upload, name, text == "1")),
+    )
 
 
 def columns(workspace: Workspace, scene: Scene) -> None:
-    data, upload = workspace.original, workspace.upload
+    data = workspace.original
     names, used = list(data.kinds), data.features.columns
     position = workspace.settings.column
-    position = position if position is not None and position < len(names) else names.index(used[-1])
-    name, kind = names[position], data.kinds[names[position]]
+    if position is None or position >= len(names):
+        position = names.index(used[-1])
+    name = names[position]
     scene.choice(
-        "column", "Column", {str(number): each for number, each in enumerate(names)}, str(position), menu=True
+        "column",
+        tr("Column"),
+        {str(number): each for number, each in enumerate(names)},
+        str(position),
+        menu=True,
     )
-    if upload:
+    if workspace.upload:
+        _column_controls(scene, workspace.upload, position)
 
-        def set_kind(text: str) -> None:
-            scene.session.adopt(upload.rebuilt(kinds=upload.building.get("kinds", {}) | {name: text}))
-            workspace.update(column=position)
-
-        def set_used(text: str) -> None:
-            _set_used(scene.session, upload, name, text == "1")
-            workspace.update(column=position)
-
-        scene.choice(
-            "kind", "Kind", {each.value: each.value for each in Kind}, kind.value, set_kind, menu=True
-        )
-        scene.switch("dropped", "Let models use it", name not in upload.building.get("drop", []), set_used)
     summary = workspace.results.quick(column_summary, data)
-    scene.below.append(lambda: show_table(summary, len(summary)))
-    figure = spread_figure(data, spread_of(data, name)) if name in used else None
-    about = (
-        "The column's values, by class."
-        if figure
-        else "This column is left out. Give it another kind, or switch it on, to use it."
-    )
-    scene.chart("spread", figure, about, size="short")
-    scene.readouts = {"Kind": kind.value, "Blank cells": f"{summary['blank cells'].iloc[position]:,}"}
-    scene.caption = (
-        f"{bold(quoted(name))} by class. The less the colours overlap, the more this column tells a model by "
-        "itself."
-    )
+    headings = {"column": tr("Column"), "kind": tr("Kind"), "used": tr("Used"), "blanks": tr("Blank cells")}
+    shown = summary.assign(kind=[prose.KINDS[kind] for kind in data.kinds.values()]).rename(columns=headings)
+    scene.below.append(lambda: show_table(shown, len(shown)))
+    if name in used:
+        figure = spread_figure(data, spread_of(data, name))
+        scene.chart("spread", figure, tr("The column's values, by class."), size="short")
+        scene.caption = tr(
+            "**{column}** by class. The less the colours overlap, the more this column tells a model by "
+            "itself.",
+            column=quoted(name),
+        )
+    else:
+        scene.chart(
+            "spread", None, tr("To use this column, give it another kind or switch it on."), size="short"
+        )
+        scene.caption = tr("**{column}** is left out.", column=quoted(name))
+    scene.readouts = {
+        tr("Kind"): prose.KINDS[data.kinds[name]],
+        tr("Blank cells"): f"{summary['blanks'].iloc[position]:,}",
+    }
+    if workspace.upload is None:
+        explain(scene, prose.COLUMNS)

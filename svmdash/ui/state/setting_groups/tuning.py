@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 
+from svmdash.data.dataset import MAX_TEST_SIZE
 from svmdash.data.preprocessing import SCALINGS
 from svmdash.svm.kernels import KERNELS
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.state.codecs import SWITCH, one_of, record, require, whole
+from svmdash.ui.state.codecs import SWITCH, number, one_of, record, require, several, whole
 from svmdash.ui.state.setting_groups.fields import COLUMN, POSITIVE, Place, Scope, setting
 
 _RANGE = record(POSITIVE, POSITIVE, make=lambda low, high: require((low, high), low < high))
+_VALUES = several(POSITIVE, 1, 30)
+_CANDIDATES = [f"{kernel}_{scaling}" for kernel in KERNELS for scaling in SCALINGS]
 
 
 @dataclass(frozen=True)
 class TuningSettings:
-    kernel: str | None = setting(Scope.SEARCH, one_of(KERNELS))
+    kernel: str | None = setting(Scope.SEARCH, one_of(["auto", *KERNELS]))
+    candidate: str | None = setting(Scope.MODEL, one_of(_CANDIDATES))
     C: float | None = setting(Scope.MODEL, POSITIVE)
     sigma: float | None = setting(Scope.MODEL, POSITIVE)
     degree: int | None = setting(Scope.MODEL, whole(1, 10))
@@ -25,6 +29,12 @@ class TuningSettings:
     size: int = setting(Scope.SEARCH, whole(3, 21), 11)
     C_range: Place | None = setting(Scope.SEARCH, _RANGE)
     sigma_range: Place | None = setting(Scope.SEARCH, _RANGE)
+    C_values: tuple[float, ...] | None = setting(Scope.SEARCH, _VALUES)
+    sigma_values: tuple[float, ...] | None = setting(Scope.SEARCH, _VALUES)
+    guide: bool = setting(Scope.SEARCH, SWITCH, False)
+    gamma: bool = setting(Scope.VISIT, SWITCH, False)
+    test_size: float | None = setting(Scope.SEARCH, number(0, MAX_TEST_SIZE))
+    split_seed: int = setting(Scope.SEARCH, whole(0, 10**9), 0)
     shuffled: bool = setting(Scope.MODEL, SWITCH, False)
     column: int | None = setting(Scope.ROWS, COLUMN)
     text: int | None = setting(Scope.ROWS, COLUMN)

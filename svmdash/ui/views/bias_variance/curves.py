@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from svmdash.figures.bias_variance import (
-    score_figure,
-    value_axis,
-)
+from svmdash.figures.bias_variance.curves import score_figure
+from svmdash.figures.bias_variance.heatmap import value_axis
 from svmdash.figures.theme import Figure, axis, log_axis
 from svmdash.studies.bias_variance.curves import learning_curve
 from svmdash.ui.controls.cells import cell_sliders
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.tuning import search_controls
+from svmdash.ui.prose import bias_variance as prose
+from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
@@ -42,7 +43,9 @@ def curves(workspace: Workspace, scene: Scene) -> None:
         grid = tuning.on_same_folds([chosen.C], np.union1d(tuning.grid.values, chosen.value))
         row = grid.nearest_cell(chosen.C, chosen.value)[0]
         means, spreads = grid.means[:, row], grid.spreads[:, row]
-        figure = score_figure(grid.values, value_axis(grid), means, spreads, metric, chosen.value)
+        figure = score_figure(
+            grid.values, value_axis(grid, workspace.settings.gamma), means, spreads, metric, chosen.value
+        )
         _curve(scene, "along value", own.symbol, 6, figure)
     training, validation = chosen.grid.means[:, *chosen.cell]
     scene.readouts = {tr("Validation"): f"{validation:.3f}", tr("Training"): f"{training:.3f}"}
@@ -50,8 +53,7 @@ def curves(workspace: Workspace, scene: Scene) -> None:
     curve = workspace.results.background(
         tr("Fitting on fewer rows"), learning_curve, tuning.train, chosen.grid, chosen.cell
     )
-    scores = curve.scores(metric)
-    means, spreads = np.nanmean(scores, -1), np.nanstd(scores, -1, ddof=1)
+    means, spreads = curve.means_and_spreads(metric)
     figure = score_figure(curve.rows, axis(tr("training rows")), means, spreads, metric)
     scene.chart(
         "learning",
@@ -73,3 +75,6 @@ def curves(workspace: Workspace, scene: Scene) -> None:
         gap=outlook.gap,
     )
     scene.caption = joined([verdict, facts])
+    both = [round(float(training), 3), round(float(validation), 3)]
+    gap = worked(prose.GAP, prose.GAP_SYMBOLS, "{} − {}", both, lambda a, b: a - b, "{:.3f}".format)
+    explain(scene, prose.CURVES, gap)

@@ -1,117 +1,227 @@
 """Which C and σ suit this data?"""
 
+from functools import partial
+
 import numpy as np
 
 from svmdash.errors import InputError
 from svmdash.export.csv import csv_bytes
-from svmdash.figures.bias_variance import gap_figure, heatmap_figure
-from svmdash.figures.plane import boundary_figure, plane_figure, row_traces
-from svmdash.studies.bias_variance.heatmap import diagnose, edges_of_best, extended, learned_something, zoomed
-from svmdash.studies.kernels.gallery import cell_picture
-from svmdash.tuning.grid import TRAINING, VALIDATION, Cell, Grid
+from svmdash.figures.bias_variance.heatmap import (
+    candidates_figure,
+    gap_figure,
+    heatmap_figure,
+    weights_figure,
+)
+from svmdash.figures.confusion import confusion_figure
+from svmdash.figures.plane import boundary_figure
+from svmdash.studies.bias_variance import heatmap as study
+from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
+from svmdash.studies.model.weights import learned_weights
+from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
 from svmdash.tuning.metrics import METRICS
+from svmdash.tuning.tune import candidate_title
 from svmdash.ui.controls.cells import note_if_off_the_grid, pickable
+from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.tuning import search_controls
 from svmdash.ui.controls.widgets import download
+from svmdash.ui.prose import bias_variance as prose
 from svmdash.ui.stage.encoding import encoded
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.stage.formula import worked
+from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.tuning import UNPICKED, Tuning
+from svmdash.ui.state.second_files import VALIDATION_FILE
+from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning, candidate_name
 from svmdash.ui.state.workspace import Workspace
-
-_MAX_PICTURE_ROWS = 800
-
-
-def _title(grid: Grid, part: int) -> str:
-    return f"{('Training', 'Validation')[part]} {METRICS[grid.metric]}"
-
-
-def _unchosen(scene: Scene, grid: Grid) -> None:
-    for name, part in (("validation", VALIDATION), ("training", TRAINING)):
-        title = _title(grid, part)
-        scene.chart(name, heatmap_figure(grid, part, choose=False), f"{title} for each cell.", title, 6)
-
-
-def _grid_so_far(tuning: Tuning, scene: Scene) -> tuple[Grid, Cell]:
-    try:
-        grid = tuning.grid
-    except Pending as pending:
-        if pending.progress and pending.progress.peek:
-            _unchosen(scene, pending.progress.peek().with_metric(tuning.metric))
-        raise
-    scene.below.append(lambda: download("Download the grid", "grid.csv", lambda: csv_bytes(grid.table())))
-    scene.notes += grid.notes
-    try:
-        return grid, grid.best_cell
-    except InputError:
-        _unchosen(scene, grid)
-        raise
-
-
-def _range_buttons(tuning: Tuning, scene: Scene) -> None:
-    workspace, grid, chosen = tuning.workspace, tuning.grid, tuning.chosen_settings
-    has_sigma, best = tuning.kernel.has_sigma, grid.best_cell
-
-    def zoom() -> None:
-        sigma_range = zoomed(grid.values, chosen["sigma"]) if has_sigma else None
-        workspace.update(C_range=zoomed(grid.Cs, chosen["C"]), sigma_range=sigma_range)
-
-    def extend() -> None:
-        sigma_range = extended(grid.values, best[1], 5) if has_sigma else None
-        workspace.update(C_range=extended(grid.Cs, best[0], 30), sigma_range=sigma_range)
-
-    scene.button("Select the best", lambda: workspace.update(**UNPICKED), bool(tuning.picked))
-    scene.button("Zoom in", zoom)
-    if edges := edges_of_best(grid):
-        scene.button("Extend the grid", extend)
-        scene.notes.insert(
-            0, f"The best cell lies on an edge, at {' and '.join(edges)}: extend the grid to look beyond it."
-        )
-    if workspace.settings.C_range or workspace.settings.sigma_range:
-        scene.button("Default ranges", lambda: workspace.update(C_range=None, sigma_range=None))
-
-
-def _figures(grid: Grid) -> list[str]:
-    figures = heatmap_figure(grid, TRAINING, False), heatmap_figure(grid, VALIDATION), gap_figure(grid)
-    return [encoded(each) for each in figures]
+from svmdash.wording import joined, listed, tr
 
 
 def heatmap(workspace: Workspace, scene: Scene) -> None:
     tuning = Tuning(workspace, experiment=True)
-    search_controls(tuning, scene)
-    train, test = tuning.train, tuning.test
-    grid, best = _grid_so_far(tuning, scene)
+    try:
+        search_controls(tuning, scene)
+    finally:
+        second_file_controls(scene, VALIDATION_FILE, tr("Tune on a validation file of your own"))
+    _first_grid(tuning, scene)
+    winner = _search(tuning, scene)
+    grid = tuning.grid
+    scene.below.insert(
+        0, lambda: download(tr("Download the grid"), "grid.csv", lambda: csv_bytes(grid.table()))
+    )
     _range_buttons(tuning, scene)
-    figures = workspace.results.quick(_figures, grid)
-    title, options = _title(grid, VALIDATION), pickable(tuning)
-    scored, cell = tuning.chosen.grid, tuning.chosen.cell
-    note_if_off_the_grid(tuning, scene)
-    scene.chart("validation", figures[VALIDATION], f"{title} for each cell.", title, 6, **options)
-    plane = workspace.plane.at_most(_MAX_PICTURE_ROWS)
-    if grid.spec.text is None and not workspace.settings.shuffled:
-        picture = boundary_figure(*cell_picture(plane, scored, cell), shrink=0.85)
-    else:
-        picture = plane_figure(plane, row_traces(plane, shrink=0.85))
-    scene.chart("boundary", picture, "The selected cell's boundary.", scored.name_of(cell), 6)
-    title = _title(grid, TRAINING)
-    scene.chart("training", figures[TRAINING], f"{title} for each cell.", title, 6, "more", **options)
-    scene.chart(
-        "gap", figures[-1], "The gap in each cell.", "Training minus validation", 6, "more", **options
+    _charts(tuning, scene, winner)
+    _words(tuning, scene, winner)
+    scores = tuning.chosen.grid.fold_scores[VALIDATION, :, *tuning.chosen.cell]
+    scores = scores[~np.isnan(scores)].tolist()
+    numbers = "[" + " + ".join("{}" for _ in scores) + f"]/[{len(scores)}]"
+    mean = worked(
+        prose.MEAN_OVER_FOLDS,
+        prose.MEAN_SYMBOLS,
+        numbers,
+        scores,
+        lambda *each: sum(each) / len(each),
+        "{:.3f}".format,
     )
+    explain(scene, prose.HEATMAP, mean)
 
+
+def _title(grid: Grid, part: int) -> str:
+    if part == TRAINING:
+        return tr("Training {metric}", metric=METRICS[grid.metric])
+    return tr("Validation {metric}", metric=METRICS[grid.metric])
+
+
+def _about(grid: Grid, part: int) -> str:
+    return tr("{score} for each cell.", score=_title(grid, part))
+
+
+def _first_grid(tuning: Tuning, scene: Scene) -> None:
+    """Wait for the first grid, and show its cells as they come. So is a grid with no best cell shown."""
+
+    def show(grid: Grid) -> None:
+        for name, part in (("validation", VALIDATION), ("training", TRAINING)):
+            figure = heatmap_figure(grid, part, choose=False, as_gamma=tuning.settings.gamma)
+            scene.chart(name, figure, _about(grid, part), _title(grid, part), 6)
+
+    try:
+        tuning.first_grid.best_cell  # noqa: B018
+    except Pending as pending:
+        if pending.progress and pending.progress.peek:
+            show(pending.progress.peek().with_metric(tuning.metric))
+        raise
+    except InputError:
+        if "first_grid" in vars(tuning):
+            show(tuning.first_grid)
+        raise
+
+
+def _search(tuning: Tuning, scene: Scene) -> Grid | None:
+    """Return the search's winner once there is one. Until then, the first grid can be used."""
+    winner = None
+    if tuning.searches:
+        with scene.meanwhile():
+            winner = tuning.winner
+        tuning.is_provisional = winner is None and tuning.settings.candidate is None
+    return winner
+
+
+def _range_buttons(tuning: Tuning, scene: Scene) -> None:
+    workspace, grid, chosen = tuning.workspace, tuning.grid, tuning.chosen_settings
+    has_sigma = tuning.kernel.has_sigma
+
+    def set_ranges(C_range: study.Range, sigma_range: study.Range | None) -> None:
+        tuning.stay_with_this_kernel()
+        workspace.update(**DEFAULT_RANGES | {"C_range": C_range, "sigma_range": sigma_range})
+
+    def zoom() -> None:
+        sigma_range = study.zoomed(grid.values, chosen["sigma"]) if has_sigma else None
+        set_ranges(study.zoomed(grid.Cs, chosen["C"]), sigma_range)
+
+    def extend() -> None:
+        row, column = grid.best_cell
+        set_ranges(
+            study.extended(grid.Cs, row, 30), study.extended(grid.values, column, 5) if has_sigma else None
+        )
+
+    scene.button(tr("Select the best"), lambda: workspace.update(**UNPICKED), enabled=tuning.is_picked)
+    scene.button(tr("Zoom in"), zoom)
+    if tuning.has_own_ranges:
+        scene.button(tr("Default ranges"), lambda: workspace.update(**DEFAULT_RANGES))
+        if study.best_is_on_an_edge(grid):
+            scene.button(tr("Extend the grid"), extend)
+            scene.notes.append(tr("The best cell lies on an edge. Extend the grid to look beyond it."))
+
+
+def _heatmaps(grid: Grid, as_gamma: bool) -> list[str]:
+    training = heatmap_figure(grid, TRAINING, choose=False, as_gamma=as_gamma)
+    validation = heatmap_figure(grid, VALIDATION, as_gamma=as_gamma)
+    return [encoded(each) for each in (training, validation, gap_figure(grid, as_gamma))]
+
+
+def _charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
+    grid, chosen, results = tuning.grid, tuning.chosen, tuning.results
+    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma)
+    options = pickable(tuning)
+    scene.chart("validation", validation, _about(grid, VALIDATION), _title(grid, VALIDATION), 6, **options)
+    if can_be_drawn(grid.spec):
+        canvas = results.quick(Canvas.of, tuning.train, grid.spec)
+        boundary = canvas.boundary(canvas.gram(chosen.value), chosen.C)
+        about = tr("The boundary of the chosen model, and the training rows that it was fitted on.")
+        scene.chart("boundary", boundary_figure(canvas.plane, boundary, shrink=0.85), about, chosen.name, 6)
+        if len(canvas.plane) < len(tuning.train):
+            scene.notes.append(
+                tr("The boundary is fitted on a sample of {count:,} training rows.", count=len(canvas.plane))
+            )
+    else:
+        counts = study.validation_confusion(tuning.train, chosen.grid, chosen.cell)
+        about = tr("How the chosen model classifies the rows that it was not fitted on.")
+        title = tr("Validation rows at {cell}", cell=chosen.name)
+        scene.chart("boundary", confusion_figure(counts, grid.classes), about, title, 6)
+    _search_charts(tuning, scene, winner)
+    scene.chart("training", training, _about(grid, TRAINING), _title(grid, TRAINING), 6, "more", **options)
+    about = tr("The training score minus the validation score, for each cell.")
+    scene.chart("gap", gap, about, tr("Training minus validation"), 6, "more", **options)
+
+
+def _search_charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
+    spec = tuning.grid.spec
+    learning = spec if spec.preprocessing.learns_weights else None
+    if winner is not None and len(winner.trials) > 1:
+        trials = [winner if trial.spec == winner.spec else trial for trial in winner.trials]
+        specs = [trial.spec for trial in trials]
+        learning = learning or next((each for each in specs if each.preprocessing.learns_weights), None)
+        figure = candidates_figure(trials, specs.index(spec) if spec in specs else 0)
+        about = tr("The best score of each kernel and scaling. Click one to use it.")
+        title = tr("Candidates, on the same folds")
+        on = partial(_pick_candidate, tuning.workspace, trials)
+        scene.chart("candidates", figure, about, title, 6 if learning else 12, "more", on=on)
+    if learning is not None:
+        with scene.meanwhile():
+            weights = tuning.results.background(
+                tr("Learning the weights"), learned_weights, tuning.train, learning
+            )
+            title = (
+                tr("Learned column weights")
+                if learning == spec
+                else tr("Learned column weights (not in use)")
+            )
+            about = tr("The columns with the largest learned weights.")
+            scene.chart("weights", weights_figure(weights), about, title, 6 if winner else 12, "more")
+
+
+def _pick_candidate(workspace: Workspace, trials: list[Grid], gesture: Gesture) -> None:
+    if gesture.kind == "tap":
+        position = int(np.clip(round(0.2 - gesture.y), 0, len(trials) - 1))
+        workspace.update(**UNPICKED | {"candidate": candidate_name(trials[position].spec)})
+
+
+def _words(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
+    grid, chosen, train = tuning.grid, tuning.chosen, tuning.train
+    scored, cell = chosen.grid, chosen.cell
+    found = study.diagnose(grid, cell, tuning.results.quick(study.learned_something, train, grid), scored)
+    spread = f" ± {scored.spreads[VALIDATION][cell]:.3f}" if len(grid.folds) > 1 else ""
     scene.readouts = {
-        "Validation": f"{scored.means[VALIDATION][cell]:.3f} ± {scored.spreads[VALIDATION][cell]:.3f}",
-        "Training": f"{scored.means[TRAINING][cell]:.3f}",
-        "Support vectors": f"{scored.support_share[cell]:.0%}",
-        "Largest-class guess": f"{grid.baseline:.3f}",
-        "Best cell": grid.name_of(best),
+        tr("Validation"): f"{found.validation:.3f}{spread}",
+        tr("Guessing"): f"{grid.baseline:.3f}",
+        tr("Training"): f"{found.training:.3f}",
+        tr("Support vectors"): f"{scored.support_share[cell]:.0%}",
+        tr("Best cell"): grid.name_of(grid.best_cell),
     }
-    found = diagnose(grid, cell, learned_something(np.bincount(train.codes[grid.sample]), grid), scored)
-    scene.caption = f"{bold(found.verdict)}: {found.reason}; {found.remedy}."
-    held = f"; {len(test):,} more are held back for the test" if len(test) else ""
-    scene.notes.append(
-        "Click a cell, or use the arrow keys. The best is the smoothest of those tied with the top, over "
-        f"{len(grid.folds)} folds of {len(train):,} rows{held}."
-    )
-    scene.plane_note(plane)
+    sentences = [prose.diagnosis(found, grid)]
+    missed = study.never_predicted(study.validation_confusion(train, scored, cell), grid.classes)
+    if missed:
+        sentences.append(tr("**It never predicts {classes}.**", classes=listed(missed)))
+    if winner is not None and winner.spec != tuning.first_grid.spec and grid.spec == winner.spec:
+        sentences.append(
+            tr(
+                "The search chose this model: {candidate}. The plain one scored {score:.3f}.",
+                candidate=candidate_title(grid.spec),
+                score=tuning.first_grid.best_score,
+            )
+        )
+    elif tuning.searches:
+        sentences.append(tr("The model: {candidate}.", candidate=candidate_title(grid.spec)))
+    scene.caption = joined(sentences)
+    note_if_off_the_grid(tuning, scene)
+    scene.notes += [prose.how_it_was_validated(grid, train, len(tuning.test)), *grid.notes]

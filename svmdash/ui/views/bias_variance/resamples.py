@@ -1,33 +1,23 @@
-"""Bias and variance at the selected cell, measured on resamples."""
+"""Bias and variance of the chosen model, measured on resamples."""
 
 import numpy as np
 
 from svmdash.data.shapes import SHAPES
-from svmdash.figures.bias_variance import (
-    heatmap_figure,
-    parts_figure,
-    resamples_figure,
-    value_axis,
-)
+from svmdash.figures.bias_variance.heatmap import heatmap_figure, value_axis
+from svmdash.figures.bias_variance.resamples import parts_figure, resamples_figure, split_error_figure
 from svmdash.figures.theme import log_axis
-from svmdash.studies.bias_variance import resamples as resampling
-from svmdash.tuning.grid import VALIDATION, Grid
+from svmdash.studies.bias_variance import resamples as study
+from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
+from svmdash.tuning.grid import VALIDATION
 from svmdash.ui.controls.cells import cell_sliders, pickable
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.tuning import search_controls
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.prose import bias_variance as prose
+from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import tr
-
-
-def _noise_floor(workspace: Workspace, grid: Grid) -> float | None:
-    settings = workspace.settings
-    if workspace.source not in SHAPES or settings.points or settings.shuffled:
-        return None
-    shape = SHAPES[workspace.source]
-    known = (shape.noise if settings.noise is None else settings.noise, bool(grid.spec.class_weight))
-    return workspace.results.quick(resampling.noise_floor, workspace.source, *known)
+from svmdash.wording import joined, tr
 
 
 def resamples(workspace: Workspace, scene: Scene) -> None:
@@ -35,67 +25,104 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
     search_controls(tuning, scene)
     cell_sliders(tuning, scene)
     train, grid, chosen, results = tuning.train, tuning.grid, tuning.chosen, workspace.results
-    plane = workspace.plane.at_most(500)
-    activity = tr("Refitting on {count} resamples", count=resampling.RESAMPLES)
-    [parts] = results.background(
-        activity, resampling.decompose_cells, train, grid, np.array([chosen.C]), np.array([chosen.value])
-    )
-    drawn = None
-    if grid.spec.text is None and not tuning.is_shuffled:
-        drawn = results.background(activity, resampling.resampled_boundaries, plane, chosen.grid, chosen.cell)
-    about = (
-        "One boundary for each resample."
-        if drawn
-        else "There is no boundary to draw for text or shuffled labels."
-    )
-    title = f"{resampling.RESAMPLES} refits at {chosen.name}"
-    scene.chart("resamples", drawn and resamples_figure(*drawn), about, title, 7)
+    activity = tr("Fitting on {count} resamples", count=study.RESAMPLES)
+    at = np.array([chosen.C]), np.array([chosen.value])
+    [parts] = results.background(activity, study.decompose_cells, train, grid, *at)
+
+    title = tr("{count} fits at {cell}", count=study.RESAMPLES, cell=chosen.name)
+    if can_be_drawn(grid.spec):
+        canvas = results.quick(Canvas.of, train, grid.spec)
+        curves = results.background(activity, study.resampled_boundaries, canvas, chosen.C, chosen.value)
+        scene.chart(
+            "resamples",
+            resamples_figure(canvas.plane, curves),
+            tr("One boundary for each resample."),
+            title,
+            7,
+        )
+    else:
+        scene.chart("resamples", split_error_figure(parts), tr("The error, in its three parts."), title, 7)
+    figure = heatmap_figure(grid, VALIDATION, choose=False, as_gamma=workspace.settings.gamma)
     scene.chart(
         "validation",
-        heatmap_figure(grid, VALIDATION, choose=False),
-        "Validation scores.",
-        "Pick a cell",
+        figure,
+        tr("The validation score of each cell."),
+        tr("Pick a cell"),
         5,
         **pickable(tuning),
     )
-    floor = _noise_floor(workspace, grid)
-    scene.readouts = {
-        "Error": f"{parts.error:.3f}",
-        "Bias": f"{parts.bias:.3f}",
-        "Variance": f"{parts.variance:.3f}",
-    }
-    scene.readouts |= {} if floor is None else {"Noise floor": f"{floor:.3f}"}
-    scene.caption = (
-        f"Error {bold(f'{parts.error:.3f}')} = bias {bold(f'{parts.bias:.3f}')} + {parts.harmful:.3f} where "
-        f"refits stray from a right answer − {parts.helpful:.3f} where they stray from a wrong one. Where "
-        "the boundaries fan out, that is variance."
-    )
-    scene.notes.append(
-        "Bias is the share of rows whose commonest prediction is wrong, noise included; variance is how "
-        "often a refit disagrees with it. Rows are resampled within each class, and judged only by refits "
-        "that left them out."
-        + f" At most {resampling.MAX_ROWS:,} rows are used."
-        * (len(train) > resampling.MAX_ROWS)
-    )
-    scene.notes += ["The noise floor is the least error on endless rows; a sample can be luckier."] * (
-        floor is not None
-    )
-    scene.plane_note(plane)
 
-    own = grid.spec.kernel.axis
-    activity = tr("Measuring bias and variance along each axis")
-    along_C, along_value = results.background(
-        activity, resampling.decompose_through, train, grid, chosen.C, chosen.value
+    floor = _noise_floor(tuning)
+    _words(tuning, scene, parts, floor)
+    with scene.meanwhile():
+        _along_the_axes(tuning, scene, floor)
+    numbers = [parts.bias, parts.harmful, parts.helpful]
+    error = worked(
+        prose.ERROR_IN_PARTS,
+        prose.ERROR_SYMBOLS,
+        "{} + {} − {}",
+        numbers,
+        lambda a, b, c: a + b - c,
+        "{:.3f}".format,
     )
-    figure = parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C, floor)
-    scene.chart("along C", figure, "Bias, variance and error along C.", "Along C", 6 if own else 12, "more")
-    if own:
-        figure = parts_figure(grid.values, value_axis(grid), along_value, chosen.value, floor)
-        scene.chart(
-            "along value",
-            figure,
-            f"Bias, variance and error along {own.symbol}.",
-            f"Along {own.symbol}",
-            6,
-            "more",
+    explain(scene, prose.RESAMPLES, error)
+
+
+def _noise_floor(tuning: Tuning) -> float | None:
+    source, settings = tuning.workspace.source, tuning.settings
+    if source not in SHAPES or settings.points or tuning.is_shuffled:
+        return None
+    noise = SHAPES[source].noise if settings.noise is None else settings.noise
+    return tuning.results.quick(study.noise_floor, source, noise, bool(tuning.grid.spec.class_weight))
+
+
+def _words(tuning: Tuning, scene: Scene, parts: study.BiasVariance, floor: float | None) -> None:
+    scene.readouts = {
+        tr("Error"): f"{parts.error:.3f}",
+        tr("Bias"): f"{parts.bias:.3f}",
+        tr("Variance"): f"{parts.variance:.3f}",
+    }
+    sentences = [
+        tr(
+            "The error is **{error:.3f}**, and the bias is **{bias:.3f}**. The variance of "
+            "**{variance:.3f}** adds {harmful:.3f} to the error where the most common prediction is right, "
+            "and takes off {helpful:.3f} where it is wrong.",
+            **vars(parts),
         )
+    ]
+    training, validation = tuning.chosen.grid.means[:, *tuning.chosen.cell]
+    if study.memorises(parts, training, validation):
+        sentences.append(
+            tr(
+                "This model overfits, yet most of its error counts as bias: the fits agree with each other "
+                "about new rows, and are wrong together."
+            )
+        )
+    scene.caption = joined(sentences)
+    if floor is not None:
+        scene.readouts[tr("Noise floor")] = f"{floor:.3f}"
+        scene.notes.append(
+            tr(
+                "The noise floor is the lowest error on unlimited rows. A small sample can be below it by "
+                "luck."
+            )
+        )
+    if parts.rows < len(tuning.train):
+        scene.notes.append(tr("This is measured on a sample of {count:,} training rows.", count=parts.rows))
+
+
+def _along_the_axes(tuning: Tuning, scene: Scene, floor: float | None) -> None:
+    grid, chosen, own = tuning.grid, tuning.chosen, tuning.kernel.axis
+    activity = tr("Measuring bias and variance along each axis")
+    along_C, along_value = tuning.results.background(
+        activity, study.decompose_through, tuning.train, grid, chosen.C, chosen.value
+    )
+    charts = [("along C", "C", parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C, floor))]
+    if own:
+        axis = value_axis(grid, tuning.settings.gamma)
+        charts.append(
+            ("along value", own.symbol, parts_figure(grid.values, axis, along_value, chosen.value, floor))
+        )
+    for name, symbol, figure in charts:
+        about = tr("Bias, variance and error along {setting}.", setting=symbol)
+        scene.chart(name, figure, about, tr("Along {setting}", setting=symbol), 12 // len(charts), "more")

@@ -3,52 +3,64 @@
 import numpy as np
 
 from svmdash.errors import InputError
-from svmdash.figures.bias_variance import colour_span, heatmap_figure
+from svmdash.figures.bias_variance.heatmap import colour_span, heatmap_figure
 from svmdash.tuning.grid import VALIDATION
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.controls.tuning import search_controls
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.tuning import data_notes
+from svmdash.ui.prose import bias_variance as prose
+from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning
 from svmdash.ui.state.workspace import Workspace
+from svmdash.wording import joined, tr
+
+_MATTERS = 0.01
 
 
 def scaling(workspace: Workspace, scene: Scene) -> None:
     tuning = Tuning(workspace, experiment=True)
-    search_controls(tuning, scene)
-    kernel = tuning.kernel
+    kernel = tuning.first_kernel
     if kernel.reads_text:
         raise InputError(
-            "The string kernel reads no numbers, so there is nothing to scale. Choose another kernel."
+            tr("This kernel reads text, so there are no columns to scale. Choose another on the Heatmap tab.")
         )
-    is_on = workspace.settings.scaling != "none"
-    scene.switch(
-        "scaled",
-        "Scale the columns",
-        is_on,
-        lambda text: workspace.update(
-            scaling="auto" if text == "1" else "none", C=None, sigma=None, sigma_range=None
-        ),
+
+    def set_scaled(text: str) -> None:
+        workspace.update(scaling="auto" if text == "1" else "none", **DEFAULT_RANGES, **UNPICKED)
+
+    is_on = scene.switch("scaled", tr("Scale the columns"), workspace.settings.scaling != "none", set_scaled)
+    scene.choice("metric", tr("Metric"), tuning.metrics, tuning.metric, menu=True)
+    data_notes(tuning, scene)
+    # A range that suits one side would hide the best cells of the other, so each side has its own.
+    keywords = {name: tuning.grid_keywords[name] for name in ("kernel", "scaling", "text", "size")}
+    if not is_on:
+        keywords["scaling"] = kernel.default_scaling
+    scaled = tuning.swept(keywords)
+    unscaled = tuning.swept(keywords | {"scaling": "none"})
+
+    span = colour_span(np.concatenate([scaled.means[VALIDATION], unscaled.means[VALIDATION]], axis=None))
+    for name, grid, title in (("scaled", scaled, tr("Scaled")), ("unscaled", unscaled, tr("Not scaled"))):
+        figure = heatmap_figure(grid, VALIDATION, span=span, as_gamma=workspace.settings.gamma)
+        scene.chart(name, figure, tr("The validation score of each cell."), title, 6)
+    tops = [float(grid.means[VALIDATION][grid.top_cell]) for grid in (scaled, unscaled)]
+    worth = round(tops[0], 3) - round(tops[1], 3)
+    scene.readouts = {tr("Top, scaled"): f"{tops[0]:.3f}", tr("Top, unscaled"): f"{tops[1]:.3f}"}
+    if worth > _MATTERS:
+        reason = tr("Without it, the columns with the largest numbers decide every distance.")
+    elif worth < -_MATTERS:
+        reason = tr("In this table, the columns' own units suit the label better.")
+    else:
+        reason = tr("That is too little to matter.")
+    fact = tr(
+        "With the {kernel} kernel, scaling changes the top {metric} by **{worth:+.3f}**.",
+        kernel=kernel.title,
+        metric=METRICS[tuning.metric],
+        worth=worth,
     )
-    used = (
-        kernel.default_scaling
-        if workspace.settings.scaling in ("auto", "none")
-        else workspace.settings.scaling
+    scene.caption = joined([fact, reason])
+    rounded = [round(top, 3) for top in tops]
+    formula = worked(
+        prose.WORTH, prose.WORTH_SYMBOLS, "{} − {}", rounded, lambda a, b: a - b, "{:.3f}".format
     )
-    grids = {
-        "scaled": tuning.grid_with(used),
-        "unscaled": tuning.grid_with("none"),
-    }
-    span = colour_span(np.concatenate([grid.means[VALIDATION] for grid in grids.values()], axis=None))
-    for (name, grid), in_use in zip(grids.items(), (is_on, not is_on), strict=True):
-        title = f"{name.title()}{' (in use)' * in_use}"
-        scene.chart(
-            name, heatmap_figure(grid, VALIDATION, span=span), f"Validation scores, {name}.", title, 6
-        )
-    scaled, raw = (grid.means[VALIDATION][grid.top_cell] for grid in grids.values())
-    scene.readouts = {"Top, scaled": f"{scaled:.3f}", "Top, unscaled": f"{raw:.3f}"}
-    scene.caption = (
-        f"Here {used} scaling is worth {bold(f'{scaled - raw:+.3f}')} in {METRICS[grid.metric]}, even with "
-        "each side tuned on its own ranges. Unscaled, the column with the largest numbers decides every "
-        "distance."
-    )
+    explain(scene, prose.SCALING, formula)

@@ -1,94 +1,44 @@
 """The zip, and restoring the settings in it."""
 
-from dataclasses import replace
-from functools import partial
-from typing import Any
-
-from svmdash.data.schema import Kind
-from svmdash.errors import InputError
 from svmdash.export.bundle import bundle
-from svmdash.export.settings import SavedSettings, read_settings
 from svmdash.ui.controls.chosen_model import show_chosen_model
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.widgets import download, uploader
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.prose import tables as prose
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.session import Session
-from svmdash.ui.state.setting_groups.table import UPLOAD
-from svmdash.ui.state.settings import read_setting
+from svmdash.ui.state.saved import receive_settings, saved_settings
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 
-_TUNING = ("folds", "size", "C_range", "sigma_range")
-
-
-def _saved(workspace: Workspace, tuning: Tuning) -> SavedSettings:
-    tuned = {"metric": tuning.metric} | {name: getattr(workspace.settings, name) for name in _TUNING}
-    table: dict[str, Any] = {}
-    if workspace.source == UPLOAD and workspace.upload and not workspace.settings.points:
-        table = {**workspace.upload.building, "label": workspace.upload.label}
-    return SavedSettings(
-        tuning.chosen_settings, *({k: v for k, v in part.items() if v is not None} for part in (tuned, table))
-    )
-
-
-def _restore(session: Session, _: str, content: bytes) -> None:
-    workspace = session.workspace
-    try:
-        saved = read_settings(content)
-        written = saved.model | saved.tuning | {"weights": saved.model.get("class_weight", "auto") or "none"}
-        texts = {
-            name: "_".join(map(str, each)) if isinstance(each, list) else str(each)
-            for name, each in written.items()
-        }
-        changes = {
-            name: read_setting(name, text)
-            for name, text in texts.items()
-            if name not in ("class_weight", "text")
-        }
-    except InputError as error:
-        session.notices.append(str(error))
-        return
-    notice = "Restored the settings."
-    if saved.table and workspace.upload:
-        draft = replace(workspace.upload, building={}).rebuilt(**saved.table)
-        if draft.problem is None:
-            session.adopt(draft)
-        else:
-            notice += (
-                f" Their choices about columns do not fit this table, and were left out. {draft.problem}"
-            )
-    elif saved.table:
-        notice += " Upload their table, then the settings again, to restore the label and columns too."
-    texts_here = workspace.data.columns_of(Kind.TEXT)
-    text = texts_here.index(saved.model["text"]) if saved.model.get("text") in texts_here else None
-    workspace.update(**{"C_range": None, "sigma_range": None} | changes, text=text)
-    session.notices.append(notice)
-
 
 def export(workspace: Workspace, scene: Scene) -> None:
-    scene.below.append(
-        lambda: uploader(
-            "Restore saved settings",
+    def restoring() -> None:
+        hint = tr("A zip from this page, or the settings.json in it. Its table may come before or after it.")
+        uploader(
+            tr("Restore saved settings"),
             "settings-file",
-            partial(_restore, scene.session),
-            help="The settings.json from a zip.",
+            lambda _, content: receive_settings(scene.session, content),
+            help=hint,
         )
-    )
+
+    scene.below.append(restoring)
     tuning = Tuning(workspace)
     show_chosen_model(tuning, scene)
-    data, saved = tuning.data, _saved(workspace, tuning)
-    scene.caption = (
-        f"One zip, with the model {bold(f'refitted on all {len(data):,} rows')}. Any test score that you saw "
-        "came from the same settings fitted on the training part."
+    data = tuning.data
+    scene.caption = tr(
+        "One zip, with the model **fitted again on all {rows:,} rows**. Any test score that you saw came "
+        "from the same settings, fitted on the training part.",
+        rows=len(data),
     )
     scene.formulas = [
-        f"{bold('model.py')}\u2003rebuilds the model with pandas and scikit-learn alone",
-        f"{bold('model.skops')}\u2003the fitted model, for this version of scikit-learn",
-        f"{bold('table.csv')}\u2003the cleaned table",
-        f"{bold('settings.json')}\u2003restores these settings here",
+        tr("**model.py** fits the model again, with pandas and scikit-learn alone."),
+        tr("**model.skops** is the fitted model, where scikit-learn alone can open it."),
+        tr("**table.csv** is the cleaned table."),
+        tr("**settings.json** restores these settings here."),
     ]
-    packed = workspace.results.background(tr("Packing"), bundle, data, saved)
-    scene.below.insert(
-        0, lambda: download("Download the zip", "svmdash-model.zip", lambda: packed, type="primary")
+    packed = workspace.results.background(tr("Packing"), bundle, data, saved_settings(tuning))
+    scene.above.append(
+        lambda: download(tr("Download the zip"), "svmdash-model.zip", lambda: packed, type="primary")
     )
+    explain(scene, prose.EXPORT)

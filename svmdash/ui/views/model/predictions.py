@@ -1,56 +1,56 @@
 """Predictions for new rows."""
 
-from sklearn.pipeline import Pipeline
+import pandas as pd
 
-from svmdash.data.dataset import Dataset
 from svmdash.export.csv import csv_bytes
 from svmdash.models.predict import Predictions, predict_table
-from svmdash.runtime.progress import Progress
 from svmdash.ui.controls.chosen_model import fitted, show_chosen_model
-from svmdash.ui.controls.second_file import second_file_uploader
+from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.widgets import download, show_table
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.prose import tables as prose
 from svmdash.ui.stage.scene import Scene
+from svmdash.ui.state.second_files import NEW_ROWS
 from svmdash.ui.state.tuning import Tuning
-from svmdash.ui.state.uploads import SecondFile
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import counted, quoted, tr
-
-_SLOT = "new-rows"
+from svmdash.wording import joined, quoted, tr, trn
 
 
 def predict(workspace: Workspace, scene: Scene) -> None:
-    scene.above.append(lambda: second_file_uploader(scene.session, _SLOT, "Rows to predict"))
+    table = second_file_controls(scene, NEW_ROWS, tr("Rows to predict"), above=True)
     tuning = Tuning(workspace)
     show_chosen_model(tuning, scene)
-    data = tuning.data
-    if (file := workspace.second_files.get(_SLOT)) is None:
-        scene.caption = (
-            "Upload a file with this table's columns, in any order, and take it back with a prediction and a "
-            "score on every row. Extra columns, blanks and unseen categories are fine."
+    if table is None:
+        scene.caption = tr(
+            "Upload a file with this table's columns, and get it back with a prediction on every row."
         )
+        explain(scene, prose.PREDICTIONS)
         return
-    found = workspace.results_with(file).background(
-        tr("Predicting"), _predict, fitted(tuning, scene, data), data, file
+    data = tuning.data
+    results = workspace.results_with(workspace.second_files[NEW_ROWS])
+    found = results.background(tr("Predicting"), predict_table, fitted(tuning, scene, data), data, table)
+
+    done = trn(
+        "Predicted **{count:,} row** of {file}, with the model fitted on all {rows:,} rows.",
+        "Predicted **{count:,} rows** of {file}, with the model fitted on all {rows:,} rows.",
+        len(found.table),
+        file=quoted(table.name),
+        rows=len(data),
     )
-    meaning = (
-        f"z: above 0 means {quoted(data.classes[1])}"
-        if len(data.classes) == 2
-        else "the predicted class's lead over its nearest rival"
-    )
-    scene.caption = (
-        f"Predicted {bold(counted(len(found.table), 'row'))} of {quoted(file.table.name)}, with the model "
-        f"fitted on all {len(data):,} rows. The score is {meaning}. It is not a probability; beyond 1, the "
-        "row is clear of the margin."
-    )
+    if len(data.classes) == 2:
+        meaning = tr("The score is z: above 0 is the side of {name}.", name=quoted(data.classes[1]))
+    else:
+        meaning = tr("The score is the predicted class's lead over the next best class.")
+    scene.caption = joined([done, meaning])
     scene.notes += found.notes
     scene.below.append(
         lambda: download(
-            "Download the predictions", "predictions.csv", lambda: csv_bytes(found.table), type="primary"
+            tr("Download the predictions"), "predictions.csv", lambda: csv_bytes(found.table), type="primary"
         )
     )
-    scene.below.append(lambda: show_table(found.table.iloc[:100, [-2, -1, *range(found.table.shape[1] - 2)]]))
+    scene.below.append(lambda: show_table(_answers_first(found)))
 
 
-def _predict(model: Pipeline, data: Dataset, file: SecondFile, progress: Progress) -> Predictions:
-    return predict_table(model, data, file.table, progress)
+def _answers_first(found: Predictions) -> pd.DataFrame:
+    first = [found.identifier, *found.added] if found.identifier else list(found.added)
+    return found.table.head(100)[[*first, *(name for name in found.table if name not in first)]]

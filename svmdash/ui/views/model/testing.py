@@ -1,80 +1,38 @@
 """How good is it?"""
 
-from dataclasses import replace
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
-from svmdash.figures.model import confusion_figure, curve_figure
-from svmdash.io.new_rows import NewRows, UnmatchedLabelsError, read_labelled_rows
+from svmdash.figures.confusion import confusion_figure
+from svmdash.figures.model.testing import curve_figure
 from svmdash.models.testing import HeldOutScores, score_on_test
 from svmdash.tuning.metrics import METRICS
 from svmdash.ui.controls.chosen_model import fitted, show_chosen_model
-from svmdash.ui.controls.second_file import second_file_uploader
+from svmdash.ui.controls.second_file import labelled_file, second_file_controls
 from svmdash.ui.controls.widgets import show_table
 from svmdash.ui.stage.numbers import bold
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.results import key_of
+from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
-from svmdash.ui.state.uploads import SecondFile
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import counted, quoted, tr
 
-_SLOT = "test-file"
-_MAX_MAPPED_LABELS = 12
-
-
-def _offer_mapping(scene: Scene, error: UnmatchedLabelsError) -> None:
-    options = (
-        {"": "Choose…"}
-        | {str(code): str(name) for code, name in enumerate(error.classes)}
-        | {"skip": "Skip those rows"}
-    )
-
-    def settle(label: str, text: str) -> None:
-        if text in options and text:
-            files = scene.workspace.second_files
-            meaning = None if text == "skip" else error.classes[int(text)]
-            files[_SLOT] = replace(files[_SLOT], mapping={**files[_SLOT].mapping, label: meaning})
-
-    for label in error.unmatched[:_MAX_MAPPED_LABELS]:
-        scene.choice(f"map {label}", f"{quoted(label)} means", options, "", partial(settle, label), menu=True)
-
-
-def _labelled_rows(data: Dataset, file: SecondFile) -> NewRows:
-    return read_labelled_rows(data, file.table, file.mapping)
-
-
-def _own_test_rows(workspace: Workspace, scene: Scene, data: Dataset, file: SecondFile) -> Dataset:
-    scene.button("Remove the test file", lambda: workspace.second_files.pop(_SLOT, None))
-    try:
-        rows = workspace.results_with(file).quick(_labelled_rows, data, file)
-    except UnmatchedLabelsError as error:
-        _offer_mapping(scene, error)
-        raise
-    scene.notes += rows.notes
-    labels = data.labels[:0] if rows.labels is None else rows.labels
-    test = Dataset(rows.features.loc[labels.index], labels, data.kinds, file.table.name)
-    if (seen := int(pd.Index(test.row_hashes).isin(data.row_hashes).sum())) > len(test) / 100:
-        scene.notes.append(
-            f"{seen:,} of these rows are also in the training table, which may flatter the score."
-        )
-    return test
-
 
 def test(workspace: Workspace, scene: Scene) -> None:
-    scene.below.append(
-        lambda: second_file_uploader(scene.session, _SLOT, "Or test on a labelled file of your own")
-    )
-    tuning, file = Tuning(workspace), workspace.second_files.get(_SLOT)
+    second_file_controls(scene, TEST_FILE, "Or test on a labelled file of your own")
+    tuning, file = Tuning(workspace), workspace.second_files.get(TEST_FILE)
+    own_rows = labelled_file(scene, TEST_FILE)
     show_chosen_model(tuning, scene)
     train, rows = tuning.train, tuning.test
-    if file:
-        train = tuning.data
-        rows = _own_test_rows(workspace, scene, train, file)
+    if own_rows is not None:
+        train, rows = tuning.data, own_rows
+        if (shared := int(pd.Index(rows.row_hashes).isin(train.row_hashes).sum())) > len(rows) / 100:
+            scene.notes.append(
+                f"{shared:,} of these rows are also in the training table, which may flatter the score."
+            )
     if not len(rows):
         raise InputError(
             "This table is too small to hold a test part back. Upload a test file of your own below."
@@ -96,7 +54,7 @@ def test(workspace: Workspace, scene: Scene) -> None:
         "its score turns as optimistic as a validation score."
     )
     if not is_open:
-        where = f"of {quoted(file.table.name)}" if file else "were held back, and"
+        where = f"of {quoted(file.file.name)}" if file else "were held back, and"
         about = (
             f"{counted(len(rows), 'row')} {where} took no part in scaling, fitting or choosing. Settle on a "
             "model, then press the button."
@@ -116,7 +74,7 @@ def _show(scene: Scene, report: HeldOutScores, rows: Dataset, metric: str) -> No
     about = "How often each class was taken for each other."
     scene.chart(
         "confusion",
-        confusion_figure(report),
+        confusion_figure(report.confusion, report.classes),
         about,
         "Confusion matrix",
         4 if report.roc else 12,
@@ -125,10 +83,12 @@ def _show(scene: Scene, report: HeldOutScores, rows: Dataset, metric: str) -> No
     if report.roc and report.precision_recall:
         roc = curve_figure(*report.roc, ("false positive rate", "true positive rate"), (0, 1))
         scene.chart("roc", roc, "The ROC curve.", "ROC curve", 4, "short")
-        share = rows.class_sizes[1] / len(rows)
+        share = rows.class_sizes[report.positive] / len(rows)
         curve = curve_figure(*report.precision_recall[::-1], ("recall", "precision"), (share, share))
         scene.chart("precision", curve, "The precision–recall curve.", "Precision and recall", 4, "short")
-        scene.notes.append(f"The curves take {quoted(report.classes[1])} as the positive class.")
+        scene.notes.append(
+            f"The curves take {quoted(report.classes[report.positive])} as the positive class."
+        )
     scene.readouts |= {f"Test {METRICS[name]}": f"{each.score:.3f}" for name, each in report.scores.items()}
     found = report.scores[metric]
     scene.caption = (

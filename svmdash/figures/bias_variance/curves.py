@@ -1,0 +1,42 @@
+"""Scores along one axis of the grid, and by the number of rows."""
+
+from typing import Any
+
+import numpy as np
+
+from svmdash.figures.theme import (
+    ACCENT,
+    SOFT_INK,
+    Figure,
+    axis,
+    band,
+    figure,
+    line,
+    named,
+    upright,
+)
+from svmdash.tuning.grid import TRAINING, VALIDATION
+from svmdash.tuning.metrics import METRICS
+from svmdash.wording import tr
+
+
+def score_figure(
+    x: np.ndarray,
+    xaxis: dict[str, Any],
+    means: np.ndarray,
+    spreads: np.ndarray,
+    metric: str,
+    at: float | None = None,
+) -> Figure:
+    """`means` and `spreads` are [TRAINING | VALIDATION, x]."""
+    traces = []
+    for part, name, colour, dash in (
+        (TRAINING, tr("training"), SOFT_INK, "dash"),
+        (VALIDATION, tr("validation"), ACCENT, "solid"),
+    ):
+        about = named(name, "%{x:.3~g}: <b>%{y:.3f}</b>")
+        traces += [
+            band(x, means[part], spreads[part], colour),
+            line(x, means[part], colour, 2.5, dash, **about),
+        ]
+    return figure(traces, xaxis, axis(METRICS[metric]), shapes=[] if at is None else [upright(float(at))])

@@ -1,0 +1,79 @@
+"""The words of the views that read a table, predict new rows and export the model."""
+
+from svmdash.data.schema import Kind
+from svmdash.ui.stage.explanation import Prose
+from svmdash.wording import tr
+
+KINDS = {
+    Kind.NUMBER: tr("number"),
+    Kind.CATEGORY: tr("category"),
+    Kind.TEXT: tr("text"),
+    Kind.DATE: tr("date"),
+    Kind.IDENTIFIER: tr("identifier"),
+    Kind.CONSTANT: tr("constant"),
+    Kind.EMPTY: tr("empty"),
+}
+
+OVERVIEW = Prose(
+    first=tr("Check that the label is the column that you want to predict."),
+    looking=(
+        tr(
+            "The left chart shows each row as a point. A table with more than two features is shown by two "
+            "of its columns, or by its first two principal components. The right chart counts the rows of "
+            "each class."
+        ),
+    ),
+    takeaway=(
+        tr(
+            "A model must beat the share of the largest class, which is the accuracy of always guessing that "
+            "class. Classes that overlap in this picture may still be easy to separate with all the columns."
+        ),
+    ),
+)
+
+COLUMNS = Prose(
+    first=tr("Choose a column, and check that its kind is right."),
+    looking=(
+        tr(
+            "The chart shows the values of one column, with a colour for each class. A number is scaled, a "
+            "category becomes one feature for each value, and a date becomes a number of days. An identifier "
+            "is left out, because it tells a model nothing about new rows."
+        ),
+    ),
+    takeaway=(
+        tr(
+            "A column whose colours hardly overlap is a strong feature. If it separates the classes "
+            "perfectly, check that you would know its value before you know the label."
+        ),
+    ),
+)
+
+PREDICTIONS = Prose(
+    first=tr("Upload rows that have the same columns as your table."),
+    looking=(
+        tr(
+            "The new rows are read in the same way as the training table. The columns may be in any order. "
+            "Extra columns, blank cells and new categories are allowed. You get one prediction for each row, "
+            "in the same order."
+        ),
+    ),
+    takeaway=(
+        tr(
+            "The model is fitted again on all your rows, the test part too, because more rows give a better "
+            "model. It is only as good as the test score if the new rows are like the old ones."
+        ),
+    ),
+)
+
+EXPORT = Prose(
+    first=tr("Download the zip. Upload it here later to come back to this model."),
+    looking=(
+        tr(
+            "The script fits the same model again from the cleaned table, and predicts the rows of a new "
+            "file. It needs pandas and scikit-learn, and does not need this app."
+        ),
+    ),
+    takeaway=(
+        tr("The zip holds every row of your table. Share it only with people who may see those rows."),
+    ),
+)

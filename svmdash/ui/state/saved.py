@@ -1,0 +1,104 @@
+"""From a workspace to saved settings, and back."""
+
+from typing import Any
+
+from svmdash.data.schema import Kind
+from svmdash.errors import InputError
+from svmdash.export.restoring import restore
+from svmdash.export.settings import SavedSettings, read_settings
+from svmdash.runtime import memory
+from svmdash.runtime.progress import Progress
+from svmdash.ui.state.files import PEAK_WHILE_READING
+from svmdash.ui.state.session import Session
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.settings import defaults_of, read_setting
+from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import Upload
+from svmdash.wording import joined, tr
+
+_TUNING = ("folds", "size", "C_range", "sigma_range", "C_values", "sigma_values", "guide", "test_size")
+_MODEL = ("kernel", "scaling", "C", "sigma", "degree", "k")
+
+
+def saved_settings(tuning: Tuning) -> SavedSettings:
+    """Return the chosen model and how it was searched for. `bundle` adds how the table was read."""
+    settings = tuning.settings
+    search = {name: getattr(settings, name) for name in _TUNING if getattr(settings, name) is not None}
+    return SavedSettings(
+        tuning.chosen_settings, {"metric": tuning.metric, "seed": settings.split_seed, **search}
+    )
+
+
+def receive_settings(session: Session, content: bytes) -> None:
+    """Restore saved settings. If their table is not here yet, they wait for the next upload."""
+    try:
+        saved = read_settings(content)
+        changes = _changes(saved)
+    except InputError as error:
+        session.notices.append(str(error))
+        return
+    workspace = session.workspace
+    if not saved.table:
+        workspace.update(**changes, data=workspace.source)
+        session.notices.append(tr("Restored the settings."))
+        return
+    problem: str = tr("These settings were made for an uploaded table.")
+    if workspace.upload:
+        try:
+            session.adopt(_restored(session, saved, workspace.upload))
+            _apply(session, saved)
+            return
+        except InputError as error:
+            problem = str(error)
+    session.waiting_settings = saved
+    session.notices.append(joined([problem, tr("They will be restored when you upload their table.")]))
+
+
+def receive_table(session: Session, name: str, content: bytes) -> None:
+    """Take a file from the main uploader: a table, to which waiting settings may apply."""
+    before = session.workspace
+    session.receive(name, content)
+    saved = session.waiting_settings
+    # The table may be readable only with its settings, as when its label needs a threshold.
+    upload = session.draft or (session.workspace.upload if session.workspace is not before else None)
+    if saved is None or upload is None:
+        return
+    try:
+        session.adopt(_restored(session, saved, upload))
+    except InputError as error:
+        session.notices.append(str(error))
+    else:
+        _apply(session, saved)
+
+
+def _restored(session: Session, saved: SavedSettings, upload: Upload) -> Upload:
+    file = upload.file
+    with memory.reserved(PEAK_WHILE_READING * len(file.content), Progress()):
+        found = restore(saved, file.content, file.name)
+    session.notices.append(found.note)
+    reading = found.data.schema.reading
+    return Upload(file, reading, saved.table, found.table, found.data, columns=tuple(found.table.columns))
+
+
+def _apply(session: Session, saved: SavedSettings) -> None:
+    session.waiting_settings = None
+    workspace = session.workspace
+    texts = workspace.data.columns_of(Kind.TEXT)
+    text = texts.index(saved.model["text"]) if saved.model.get("text") in texts else None
+    workspace.update(**_changes(saved), text=text)
+
+
+def _changes(saved: SavedSettings) -> dict[str, Any]:
+    """Return the values of the settings, checked as those of a link are."""
+    written = {name: saved.model[name] for name in _MODEL if name in saved.model}
+    written |= {name: value for name, value in saved.tuning.items() if name in (*_TUNING, "metric")}
+    written["split_seed"] = saved.tuning.get("seed", 0)
+    written["weights"] = saved.model.get("class_weight", "auto") or "none"
+    changes = defaults_of(Scope.SEARCH, Scope.MODEL)
+    for name, value in written.items():
+        if isinstance(value, list):
+            text = ("_" if name.endswith("range") else "~").join(map(str, value))
+        else:
+            text = str(int(value) if isinstance(value, bool) else value)
+        changes[name] = read_setting(name, text)
+    return changes

@@ -1,0 +1,163 @@
+"""The app's search, splits and second files give what the Python API gives."""
+
+import io
+import json
+import zipfile
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import svmdash
+from svmdash.export.csv import csv_bytes
+from svmdash.ui.controls.second_file import receive_second_file
+from svmdash.ui.state.saved import receive_settings
+from svmdash.ui.state.second_files import NEW_ROWS, VALIDATION_FILE
+from svmdash.ui.state.tuning import Tuning
+from tests.ui.tab import Tab
+
+COURSE_VALUES = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
+
+
+def needle_in_noise(count=200, seed=0):
+    """Two of twelve columns decide the label, so learned weights beat the plain Gaussian kernel."""
+    frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(count, 12)).round(3)).add_prefix("c")
+    return csv_bytes(frame.assign(label=np.where(frame["c3"] * frame["c7"] > 0, "same", "differ")))
+
+
+def downloaded(tab, name):
+    with patch("streamlit.download_button") as button:
+        for element in [*tab.scene.above, *tab.scene.below]:
+            element()
+    return next(call.args[1] for call in button.call_args_list if call.args[2] == name)()
+
+
+def add_file(tab, slot, content):
+    receive_second_file(tab.session, slot, "second.csv", content)
+    return tab.draw()
+
+
+def test_the_winner_of_the_search_is_chosen_until_the_visitor_picks():
+    content = needle_in_noise()
+    train = svmdash.load(content).split()[0]
+    best = svmdash.tune(train).best
+    assert best["scaling"] != "standard"
+    tab = Tab("/bias_variance").upload(content)
+    charts = {chart.name: chart for chart in tab.scene.charts}
+    assert Tuning(tab.workspace).chosen_settings == best
+    assert "The search chose" in tab.scene.caption
+    assert set(json.loads(charts["weights"].figure)["layout"]["yaxis"]["ticktext"][:2]) == {"c3", "c7"}
+
+    picked = Tuning(
+        tab.send("validation", {"kind": "step", "x": 1, "y": 0}).reload().workspace
+    ).chosen_settings
+    assert picked | {"sigma": best["sigma"]} == best != picked
+    assert Tuning(tab.tap("candidates", 0.5, 0).workspace).chosen_settings == svmdash.sweep(train).best
+    assert Tuning(tab.send("Select the best").workspace).chosen_settings == best
+
+
+def test_the_test_part_has_the_size_and_seed_that_were_set():
+    tab = Tab("/bias_variance?data=moons&size=3").send("test_size", "0.3").send("split_seed", "4")
+    expected = tab.workspace.data.split(seed=4, test_size=0.3)[1]
+    assert Tuning(tab.workspace).test.digest == expected.digest
+    assert "90 more rows are held back" in " ".join(tab.scene.notes)
+
+
+def test_lists_ranges_and_the_guides_grid():
+    tab = (
+        Tab("/bias_variance?data=moons&rows=60&size=3")
+        .send("C_range", "10, 0.1 3")
+        .send("sigma_range", "1e-1 - 10")
+    )
+    grid = Tuning(tab.workspace).grid
+    assert (grid.Cs.tolist(), grid.values.tolist()) == ([0.1, 3, 10], [0.1, 1, 10])
+    with pytest.raises(svmdash.InputError, match="Type a range"):
+        tab.send("C_range", "5 to 1")
+    table = Tuning(tab.send("guide", "1").workspace).grid.table()
+    np.testing.assert_allclose(np.log2(np.unique(table["C"])), np.arange(-5, 16, 2))
+    np.testing.assert_allclose(np.log2(np.unique(table["gamma"])), np.arange(-15, 4, 2))
+    axis = json.loads(tab.send("gamma", "1").scene.charts[0].figure)["layout"]["xaxis"]
+    assert axis["title"]["text"] == "γ"
+    np.testing.assert_allclose(1 / (2 * np.array(axis["tickvals"]) ** 2), np.array(axis["ticktext"], float))
+
+
+@pytest.mark.parametrize("name", ["formats/ex6data3.mat", "reference/ex6data3_train.csv"])
+def test_the_courses_exercise_tunes_on_its_own_validation_part(real_data, name):
+    tab = Tab("/bias_variance?scaling=none").upload((real_data / name).read_bytes())
+    if name.endswith(".csv"):
+        add_file(tab, VALIDATION_FILE, (real_data / "reference/ex6data3_val.csv").read_bytes())
+    tab.send("C_range", COURSE_VALUES).send("sigma_range", COURSE_VALUES)
+    assert tab.scene.readouts["Validation"] == "0.965"
+    for view in ("curves", "resamples", "scaling"):
+        assert not tab.go("bias_variance", view).scene.problem
+    assert not tab.go("model").scene.problem
+
+
+def test_a_class_that_is_never_predicted_is_named():
+    tab = Tab("/bias_variance?data=imbalanced&weights=none&C=0.01&sigma=10")
+    assert "It never predicts “1”" in tab.scene.caption
+
+
+def test_the_score_to_publish_is_that_of_evaluate():
+    tab = Tab("/model?view=evaluate&data=moons&rows=60&size=3").send("Estimate the score")
+    expected = svmdash.evaluate(tab.workspace.data, kernel="gaussian", size=3)
+    assert tab.scene.readouts["95% interval"] == f"{expected.low:.3f} to {expected.high:.3f}"
+
+
+@pytest.mark.parametrize(
+    ("table", "new", "rows"), [("export.csv", "new_blankrow.csv", 12), ("lab.tsv", "lab_new.tsv", None)]
+)
+def test_the_app_predicts_as_the_library_does(real_data, table, new, rows):
+    folder = real_data / "reported"
+    tab = Tab("/model?view=predict&size=3").upload((folder / table).read_bytes())
+    shown = pd.read_csv(
+        io.BytesIO(downloaded(add_file(tab, NEW_ROWS, (folder / new).read_bytes()), "predictions.csv"))
+    )
+    model = svmdash.fit(svmdash.load(folder / table), **Tuning(tab.workspace).chosen_settings)
+    expected = svmdash.predict(model, folder / new)
+    assert shown["score"].tolist() == expected["score"].tolist()
+    assert rows in (None, len(shown))
+
+
+def test_a_bad_second_file_does_not_replace_a_good_one():
+    tab = add_file(
+        Tab("/model?view=predict&size=3").upload(needle_in_noise()), NEW_ROWS, needle_in_noise(7, 1)
+    )
+    assert "7 rows" in add_file(tab, NEW_ROWS, b"").scene.caption
+    assert "empty" in tab.session.notices[-1]
+
+
+@pytest.mark.parametrize("settings_first", [False, True])
+@pytest.mark.parametrize(("name", "reading"), [("book.xlsx", {"sheet": "2026"}), ("houses.csv", {})])
+def test_a_zip_restores_the_reading_and_the_model_in_either_order(real_data, name, reading, settings_first):
+    content = (real_data / "reported" / name).read_bytes()
+    tab = Tab("/model?view=export&size=4&test_size=0.3").upload(content, name)
+    if draft := tab.session.draft:
+        tab.session.adopt(draft.rebuilt(label=draft.problem.column, threshold=draft.problem.threshold))
+    tab.session.adopt(tab.workspace.upload.reread(**reading))
+    tab.workspace.update(C=7)
+    packed = downloaded(tab.draw(), "svmdash-model.zip")
+
+    later = Tab("/model?view=export")
+    if not settings_first:
+        later.upload(content, name)
+    receive_settings(later.session, packed)
+    if settings_first:
+        later.upload(content, name)
+    assert later.session.notices[-1] == "Restored the settings."
+    assert later.workspace.data.digest == tab.workspace.data.digest
+    again = downloaded(later.draw(), "svmdash-model.zip")
+    saved = [zipfile.ZipFile(io.BytesIO(each)).read("settings.json") for each in (packed, again)]
+    assert json.loads(saved[0]) == json.loads(saved[1])
+
+
+def test_settings_for_another_table_are_noticed_and_change_nothing():
+    packed = downloaded(Tab("/model?view=export&size=3").upload(needle_in_noise()), "svmdash-model.zip")
+    tab = Tab("/data").upload(
+        b"a,b,label\n" + b"".join(b"%d,%d,%s\n" % (n % 7, n % 5, b"xy"[n % 2 : n % 2 + 1]) for n in range(30))
+    )
+    before = tab.settings, tab.workspace.upload
+    receive_settings(tab.session, packed)
+    assert "made for another table" in tab.session.notices[-1]
+    assert (tab.settings, tab.workspace.upload) == before
