@@ -87,6 +87,13 @@ class Tab:
         receive_table(self.session, name, content)
         return self.draw()
 
+    def download(self, name):
+        with patch("streamlit.download_button") as button:
+            for element in [*self.scene.above, *self.scene.below]:
+                element()
+        content = next(call.args[1] for call in button.call_args_list if call.args[2] == name)
+        return content() if callable(content) else content
+
     @property
     def controls(self):
         return {each.name: each for each in self.scene.controls}

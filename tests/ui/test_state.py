@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -154,11 +153,8 @@ def test_a_zoom_on_one_table_does_not_reach_the_next():
 def test_shuffled_labels_never_reach_the_zip():
     tab = Tab("/bias_variance?data=iris&shuffled=1&size=3")
     assert "Nothing was learned" in tab.scene.caption
-    with patch("streamlit.download_button") as button:
-        for element in tab.go("model", "export").scene.below:
-            element()
-    content = next(call.args[1] for call in button.call_args_list if call.args[2].endswith(".zip"))
-    with zipfile.ZipFile(io.BytesIO(content())) as archive:
+    packed = tab.go("model", "export").download("svmdash-model.zip")
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         table = pd.read_csv(archive.open("table.csv"))
     assert table["class"].tolist() == sample("iris").labels.tolist()
 

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -24,13 +23,6 @@ def needle_in_noise(count=200, seed=0):
     """Two of twelve columns decide the label, so learned weights beat the plain Gaussian kernel."""
     frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(count, 12)).round(3)).add_prefix("c")
     return csv_bytes(frame.assign(label=np.where(frame["c3"] * frame["c7"] > 0, "same", "differ")))
-
-
-def downloaded(tab, name):
-    with patch("streamlit.download_button") as button:
-        for element in [*tab.scene.above, *tab.scene.below]:
-            element()
-    return next(call.args[1] for call in button.call_args_list if call.args[2] == name)()
 
 
 def add_file(tab, slot, content):
@@ -112,7 +104,7 @@ def test_the_app_predicts_as_the_library_does(real_data, table, new, rows):
     folder = real_data / "reported"
     tab = Tab("/model?view=predict&size=3").upload((folder / table).read_bytes())
     shown = pd.read_csv(
-        io.BytesIO(downloaded(add_file(tab, NEW_ROWS, (folder / new).read_bytes()), "predictions.csv"))
+        io.BytesIO(add_file(tab, NEW_ROWS, (folder / new).read_bytes()).download("predictions.csv"))
     )
     model = svmdash.fit(svmdash.load(folder / table), **Tuning(tab.workspace).chosen_settings)
     expected = svmdash.predict(model, folder / new)
@@ -137,7 +129,7 @@ def test_a_zip_restores_the_reading_and_the_model_in_either_order(real_data, nam
         tab.session.adopt(draft.rebuilt(label=draft.problem.column, threshold=draft.problem.threshold))
     tab.session.adopt(tab.workspace.upload.reread(**reading))
     tab.workspace.update(C=7)
-    packed = downloaded(tab.draw(), "svmdash-model.zip")
+    packed = tab.draw().download("svmdash-model.zip")
 
     later = Tab("/model?view=export")
     if not settings_first:
@@ -147,13 +139,13 @@ def test_a_zip_restores_the_reading_and_the_model_in_either_order(real_data, nam
         later.upload(content, name)
     assert later.session.notices[-1] == "Restored the settings."
     assert later.workspace.data.digest == tab.workspace.data.digest
-    again = downloaded(later.draw(), "svmdash-model.zip")
+    again = later.draw().download("svmdash-model.zip")
     saved = [zipfile.ZipFile(io.BytesIO(each)).read("settings.json") for each in (packed, again)]
     assert json.loads(saved[0]) == json.loads(saved[1])
 
 
 def test_settings_for_another_table_are_noticed_and_change_nothing():
-    packed = downloaded(Tab("/model?view=export&size=3").upload(needle_in_noise()), "svmdash-model.zip")
+    packed = Tab("/model?view=export&size=3").upload(needle_in_noise()).download("svmdash-model.zip")
     tab = Tab("/data").upload(
         b"a,b,label\n" + b"".join(b"%d,%d,%s\n" % (n % 7, n % 5, b"xy"[n % 2 : n % 2 + 1]) for n in range(30))
     )

@@ -43,9 +43,9 @@ def receive_settings(session: Session, content: bytes) -> None:
         session.notices.append(tr("Restored the settings."))
         return
     problem: str = tr("These settings were made for an uploaded table.")
-    if workspace.upload:
+    for upload in filter(None, (session.draft, workspace.upload)):
         try:
-            session.adopt(_restored(session, saved, workspace.upload))
+            session.adopt(_restored(session, saved, upload))
             _apply(session, saved)
             return
         except InputError as error:
