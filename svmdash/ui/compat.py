@@ -3,8 +3,11 @@
 One more is in the browser: `state/tab.js` relies on Streamlit writing addresses with `history.pushState`.
 """
 
+from collections.abc import Callable
+
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import config, net_util, runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
@@ -48,3 +51,34 @@ def forget_uploaded_file(file_id: str) -> None:
 def keep_uploads_off_the_disk(largest: int) -> None:
     """Stop Starlette from writing any upload over 1 MB to a temporary file."""
     MultiPartParser.spool_max_size = largest
+
+
+def rerun_if_idle(connection: str, url_path: str) -> None:
+    """Run a page for a browser that has not asked for it, unless its session is running already."""
+    if not runtime.exists():
+        return
+    server = runtime.get_instance()
+
+    def rerun() -> None:
+        found = server._session_mgr.get_active_session_info(connection)
+        if found is None or found.session._scriptrunner is not None:
+            return
+        last = found.session._client_state
+        state = ClientState(
+            page_name=url_path, query_string=last.query_string, context_info=last.context_info
+        )
+        found.session.request_rerun(state)
+
+    server._get_async_objs().eventloop.call_soon_threadsafe(rerun)
+
+
+def set_server_option(name: str, value: object) -> None:
+    """Set an option that `st.set_option` refuses."""
+    if config.get_option(name) != value:
+        config.set_option(name, value)
+
+
+def use_own_addresses(network_address: Callable[[], str | None]) -> None:
+    """Stop Streamlit from asking outside hosts for this machine's address when it checks an origin."""
+    net_util.get_internal_ip = network_address
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]

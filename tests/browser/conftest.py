@@ -1,14 +1,22 @@
 import sys
+from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from tests.browser import driver
 from tests.browser.driver import Visitor, launch, serving
+from tests.browser.hosts import CLOUD, CLOUD_STATISTICS, SCHOOL
+
+LOOPBACK_ONLY = [
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 @pytest.fixture(scope="package")
 def browser():
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, patch.object(driver, "FLAGS", driver.FLAGS + LOOPBACK_ONLY):
         try:
             chromium = launch(playwright)
         except Error:
@@ -18,7 +26,8 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser):
-    with serving() as running:
+    """Most tests share this server, which has the settings that Community Cloud forces."""
+    with serving(**CLOUD) as running:
         yield running
 
 
@@ -35,9 +44,13 @@ def server_with_short_grace():
 @pytest.fixture
 def new_visitor(browser, server):
     """No visitor may meet a script error, a traceback or a request to another host."""
-    visitors, logged = [], len(server.log)
+    visitors = []
+    clouds = {server.url}
+    logged = len(server.log)
 
-    def make(root=server.url, **options):
+    def make(root=server.url, on_cloud=False, **options):
+        if on_cloud:
+            clouds.add(root)
         visitors.append(Visitor(browser, root, **options))
         return visitors[-1]
 
@@ -45,8 +58,11 @@ def new_visitor(browser, server):
     for each in visitors:
         each.context.close()
     assert [error for each in visitors for error in each.errors] == []
-    local = ("http://127.0.0.1:", "data:", "blob:")
-    assert [url for each in visitors for url in each.requests if not url.startswith(local)] == []
+    for each in visitors:
+        allowed = ("http://127.0.0.1:", f"http://{SCHOOL}:", "data:", "blob:")
+        if each.root in clouds:
+            allowed += (CLOUD_STATISTICS,)
+        assert [url for url in each.requests if not url.startswith(allowed)] == []
     assert "Traceback" not in server.log[logged:]
 
 

@@ -1,16 +1,12 @@
-"""The tour, shared links, phones, accessibility and hosting."""
-
-import shutil
-import sys
+"""The tour, shared links, phones and accessibility."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from svmdash.ui.app.tour import read_steps
-from tests.browser.driver import ROOT, as_number, serving
+from tests.browser.driver import as_number, serving
+from tests.browser.hosts import PHONE
 from tests.browser.views import PATHS
-
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 def test_every_claim_of_the_tour(visitor):
@@ -42,14 +38,14 @@ def test_shared_links_give_the_same_numbers_on_a_fresh_server(visitor, new_visit
         "Home": lambda: None,
         "Cost": lambda: visitor.tab("Against logistic").type("Copies", 120),
         "Margin": lambda: visitor.tab("Beat the solver").keys("hand", "n", "Shift+ArrowUp"),
-        "Bias and variance": lambda: visitor.keys("validation", "ArrowLeft"),
+        "Tune": lambda: visitor.keys("validation", "ArrowLeft"),
         "Data": lambda: visitor.tab("Columns"),
         "Model": lambda: visitor.tab("Take it away"),
     }.items():
         visitor.go(title)
         change()
         seen = (visitor.readouts, visitor.caption)
-        link = visitor.press("Share").page.locator("code").inner_text()
+        link = visitor.press("Share").page.locator(".svm-copy code").inner_text()
         assert visitor.page.get_by_alt_text("QR code").evaluate("image => image.naturalWidth") > 0
         shared[link.removeprefix(visitor.root)] = seen
         visitor.press("Close")
@@ -111,29 +107,32 @@ def test_every_view_fits_and_is_accessible(new_visitor, options):
         assert serious == [], path
 
 
-def test_a_deep_link_into_a_frame_under_a_prefix(new_visitor, tmp_path):
-    """As Community Cloud runs it: a copy of the files, `streamlit run`, and a cold server."""
-    for name in ("svmdash", "pages", ".streamlit"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "streamlit_app.py", tmp_path)
-    flags = [
-        "--server.port={port}",
-        "--server.address=127.0.0.1",
-        "--server.headless=true",
-        "--server.baseUrlPath=~/+",
-    ]
-    with serving(
-        sys.executable, "-m", "streamlit", "run", "streamlit_app.py", *flags, folder=tmp_path
-    ) as hosted:
-        visitor = new_visitor(hosted.url)
-        frame = '<iframe src="/~/+/margin?data=outlier&C=0.1" width="1300" height="740"></iframe>'
-        visitor.page.route(
-            f"{hosted.url}/margin", lambda route: route.fulfill(body=frame, content_type="text/html")
-        )
-        visitor.page.goto(f"{hosted.url}/margin")
-        visitor.page = visitor.page.frames[1]
-        assert visitor.settle().number("Errors") == 1
-        assert visitor.go("Bias and variance").heatmap()
-        link = visitor.press("Share").page.locator("code").inner_text()
-        assert link == f"{hosted.url}/bias_variance?data=outlier&C=0.1"
-        assert "Traceback" not in hosted.log
+def test_the_navigation_is_grouped_and_every_page_is_one_click_away(visitor):
+    links = visitor.open("/").page.get_by_test_id("stTopNavLink").filter(visible=True)
+    titles = [text.split()[0] for text in links.all_inner_texts()]
+    assert titles == ["Home", "Cost", "Margin", "Kernels", "Data", "Tune", "Model"]
+    before = """links => links.map(
+        link => getComputedStyle(link.closest("[data-testid=stTopNavLinkContainer]"), ":before").content)"""
+    assert links.evaluate_all(before) == ['"Learn"', *["none"] * 3, '"Your data"', *["none"] * 2]
+    assert "/bias_variance" in visitor.go("bias and variance").page.url
+
+
+def test_a_copied_iframe_shows_one_view_with_the_chosen_controls(new_visitor):
+    teacher = new_visitor(permissions=["clipboard-read"]).open("/?data=rings&C=5")
+    readouts = teacher.readouts
+    assert teacher.press("Share").press("Copy").page.evaluate("navigator.clipboard.readText()") == (
+        f"{teacher.root}/?data=rings&C=5"
+    )
+    teacher.tab("Embed").page.get_by_role("button", name="Remove C", exact=True).click()
+    frame = teacher.settle().press("Copy").page.evaluate("navigator.clipboard.readText()")
+
+    reader = new_visitor()
+    course = f"{reader.root}/course"
+    reader.page.route(course, lambda route: route.fulfill(body=frame, content_type="text/html"))
+    reader.page.goto(course)
+    reader.page = reader.page.frames[1]
+    assert reader.settle().readouts == readouts
+    assert reader.page.get_by_role("slider").count() == 1
+    for word in ("Share", "Margin", "Upload", "take the tour"):
+        assert word not in reader.text
+    assert reader.type("σ", 0.05).readouts != readouts

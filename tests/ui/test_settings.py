@@ -57,5 +57,5 @@ def test_a_link_past_the_cap_drops_the_points():
     ],
 )
 def test_links_use_an_address_that_others_can_reach(monkeypatch, seen_at, listening_on, expected):
-    monkeypatch.setattr(public_address, "_network_address", lambda: "192.0.2.7")
+    monkeypatch.setattr(public_address, "network_address", lambda: "192.0.2.7")
     assert public_address.public_root(seen_at, listening_on) == expected

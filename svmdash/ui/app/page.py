@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
@@ -12,19 +10,23 @@ from svmdash.ui import compat
 from svmdash.ui.app import tour
 from svmdash.ui.app.messages import show_messages
 from svmdash.ui.app.pages import PAGES, QUESTIONS
+from svmdash.ui.app.room_card import room_card
 from svmdash.ui.app.router import routed_page, script_of
 from svmdash.ui.app.share import share_dialog
 from svmdash.ui.app.sidebar import sidebar
+from svmdash.ui.app.style import style_file, style_sheet
+from svmdash.ui.app.teach import teach_dialog
+from svmdash.ui.classroom.room import Room, rooms
+from svmdash.ui.classroom.steps import attend, rejoin
 from svmdash.ui.controls.widgets import say, start_page
 from svmdash.ui.stage.component import stage
-from svmdash.ui.stage.scene import Draw
+from svmdash.ui.stage.scene import Draw, draw_scene
 from svmdash.ui.state import address
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings
 from svmdash.ui.state.tab import current_session, exchange_tokens
 from svmdash.wording import tr
-
-_STYLES = Path(__file__).with_name("styles")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ def view_named(views: Sequence[View], name: str | None) -> View:
 def follow_address(session: Session, page: str, views: Sequence[View], query: Mapping[str, str]) -> None:
     session.notices = []
     address.follow(session, page, query, lambda name: view_named(views, name).sample)
-    tour.follow_link(session)
+    room = rooms.find(session.settings.room)
+    if room is None:
+        tour.follow_link(session)
+    elif "data" not in query:
+        rejoin(session, room)  # This is the room's own link, and not the address of a tab inside it.
 
 
 def open_view(session: Session, views: Sequence[View]) -> View:
@@ -57,31 +63,60 @@ def open_view(session: Session, views: Sequence[View]) -> View:
 
 def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = None) -> None:
     page = routed_page()
-    icon = _style_file("icon.svg")
+    icon = style_file("icon.svg")
     st.set_page_config(f"{PAGES[page]} · svmdash", icon, "wide", 256)
-    st.logo(_style_file("logo.svg"), size="medium", icon_image=icon)
+    st.logo(style_file("logo.svg"), size="medium", icon_image=icon)
     start_page()
     if not _arrive(page, views):
-        st.html(_style(present=False, taken=0))
-        say(tr("Looking for your table…"))
-        return
+        st.html(style_sheet(Settings(), taken=0))
+        say(tr("Joining the room…") if "room" in st.query_params else tr("Looking for your table…"))
+        st.stop()
     session = current_session()
+    _send_on_after_upload(session, page)
+    room, seat = attend(session, page) or (None, None)
     _leave_if_sent(session, page)
 
     view = open_view(session, views)
-    taken = 5.5 if session.settings.tour else 2.5 if lead else 0
-    st.html(_style(session.settings.present, taken))
+    settings = session.settings
+    session.class_lines = room.lines_on(session.workspace) if room else ()
+    session.moving = False
+    if settings.alone:
+        _show_alone(session, page, view)
+    if room or settings.tour:
+        lead = None
+    st.html(style_sheet(settings, _height_taken(session, room, has_lead=lead is not None)))
     with st.sidebar:
         sidebar(session, view.two_classes)
-    _heading(session, page)
+    _heading(session, page, view, may_teach=room is None or room.is_opener(session.badge))
     with st.container(key="messages"):
+        names = [each.name for each in views]
         if lead:
             lead(session)
-        tour.tour_card(session, page)
+        if room and seat:
+            room_card(session, room, seat, names)
+        else:
+            tour.tour_card(session, page, names)
         show_messages(session, page)
-    session.moving = False
     with _open_tab(session, page, views, view):
         stage(page, view.name, view.draw)
+
+
+def _show_alone(session: Session, page: str, view: View) -> None:
+    st.html(style_sheet(session.settings, taken=0))
+    for notice in session.notices:
+        say(notice, "notice")
+    session.notices = []
+    stage(page, view.name, view.draw)
+    st.stop()  # The page's script may have more to put under its views.
+
+
+def _height_taken(session: Session, room: Room | None, has_lead: bool) -> float:
+    """Return how much of the chart's height goes to what stands above it, in rem."""
+    if room and room.step and room.step.options and (room.is_revealed or room.is_opener(session.badge)):
+        return 8
+    if room or session.settings.tour:
+        return 5.5
+    return 2.5 if has_lead else 0
 
 
 def _arrive(page: str, views: Sequence[View]) -> bool:
@@ -90,7 +125,8 @@ def _arrive(page: str, views: Sequence[View]) -> bool:
     if is_first_run:
         st.session_state.arrival = (page, views, st.query_params.to_dict())
     first_page, first_views, first_query = st.session_state.arrival
-    has_answered, must_wait = exchange_tokens(needs_answer=first_query.get("data") == UPLOAD)
+    depends_on_the_tab = first_query.get("data") == UPLOAD or "room" in first_query
+    has_answered, must_wait = exchange_tokens(needs_answer=depends_on_the_tab)
     if must_wait:
         return False
     if is_first_run or has_answered:
@@ -100,33 +136,24 @@ def _arrive(page: str, views: Sequence[View]) -> bool:
     return True
 
 
+def _send_on_after_upload(session: Session, page: str) -> None:
+    if session.has_new_upload and page == "home" and session.workspace.upload:
+        session.destination = session.destination or "bias_variance"
+    session.has_new_upload = False
+
+
 def _leave_if_sent(session: Session, page: str) -> None:
     destination = session.destination
-    if session.has_new_upload and page == "home":
-        destination = "bias_variance"
     session.destination = None
-    session.has_new_upload = False
-    if destination not in (None, page):
-        st.switch_page(script_of(str(destination)))
+    if destination is not None and destination != page:
+        st.switch_page(script_of(destination))
 
 
-@cache
-def _style_file(name: str) -> str:
-    return (_STYLES / name).read_text("utf-8")
-
-
-def _style(present: bool, taken: float) -> str:
-    """Return the style sheet. A tour or a welcome takes `taken` rem from the chart's height."""
-    rules = _style_file("page.css")
-    if present:
-        rules += _style_file("present.css")
-    return f"<style>{rules} html {{ --svm-taken: {taken}rem; }}</style>"
-
-
-def _heading(session: Session, page: str) -> None:
+def _heading(session: Session, page: str, view: View, may_teach: bool) -> None:
     presenting = session.settings.present
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(QUESTIONS[page], anchor=False)
+        teaching = may_teach and st.button(tr("Teach"), icon=":material/co_present:", type="tertiary")
         sharing = st.button(tr("Share"), icon=":material/qr_code:", type="tertiary")
         st.button(
             tr("Exit") if presenting else tr("Present"),
@@ -134,8 +161,11 @@ def _heading(session: Session, page: str) -> None:
             type="tertiary",
             on_click=lambda: session.workspace.update(present=not presenting),
         )
-    if sharing:
-        share_dialog(session, page)
+    if teaching:
+        teach_dialog(session, page)
+    elif sharing:
+        controls = draw_scene(session, view.draw).controls
+        share_dialog(session, page, {each.name: each.label for each in controls})
 
 
 def _open_tab(

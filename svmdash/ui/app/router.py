@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from svmdash.ui.app.pages import PAGES
+from svmdash.ui.app.hosting import fit_the_host
+from svmdash.ui.app.pages import MENU_TITLES
 from svmdash.ui.app.startup import prepare_process
 
 _PACKAGE = Path(__file__).parents[2]
@@ -21,7 +22,10 @@ def script_of(page: str) -> Path:
 
 def _navigation() -> st.Page:
     prepare_process()
-    pages = [st.Page(script_of(page), title=title, default=page == "home") for page, title in PAGES.items()]
+    fit_the_host()
+    pages = [
+        st.Page(script_of(page), title=title, default=page == "home") for page, title in MENU_TITLES.items()
+    ]
     return st.navigation(pages, position="top")
 
 

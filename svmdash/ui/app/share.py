@@ -1,39 +1,47 @@
-"""A link and a QR code for the current picture."""
+"""A link, a QR code and an iframe for the current picture."""
 
+import html
+from collections.abc import Mapping
 from dataclasses import replace
-from urllib.parse import urlencode
 
-import segno
 import streamlit as st
 
-from svmdash.ui.app.public_address import public_root
+from svmdash.ui.app.links import link_to, show_link, show_qr_code, warn_if_private
+from svmdash.ui.app.pages import QUESTIONS
+from svmdash.ui.classroom.shelf import draft_of
 from svmdash.ui.controls.widgets import say
 from svmdash.ui.state.address import MAX_LINK_CHARACTERS, query_of
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import to_query
+from svmdash.ui.state.settings import Settings, to_query
 from svmdash.wording import tr
+
+_FRAME_HEIGHT = 620
 
 
 @st.dialog(tr("Share this picture"))
-def share_dialog(session: Session, page: str) -> None:
-    root, reachable = public_root(st.context.url or "", st.get_option("server.address"))
-    settings = replace(session.settings, data=session.workspace.source, present=False)
-    query = query_of(settings)
-    link = f"{root}/{'' if page == 'home' else page}?{urlencode(query)}"
-    code = segno.make(link, error="l", micro=False).svg_data_uri(border=3, light="white", omitsize=True)
-    st.html(f'<img class="svm-qr" alt="QR code of the link" src="{code}">')
-    st.code(link, None, wrap_lines=True)
+def share_dialog(session: Session, page: str, controls: Mapping[str, str]) -> None:
+    """Show the ways to share. `controls` has the label of each of the view's controls, by its name."""
+    settings = replace(session.settings, data=session.workspace.source, present=False, room=None)
+    if settings.tour is None or draft_of(session.badge).steps:
+        # Other people have no such step.
+        settings = replace(settings, tour=None, explained=False)
+    link_tab, frame_tab = st.tabs([tr("Link"), tr("Embed in a page")], key="share", on_change="rerun")
+    if frame_tab.open:
+        with frame_tab:
+            _offer_frame(page, settings, controls)
+    else:
+        with link_tab:
+            link = link_to(page, query_of(settings))
+            show_qr_code(link)
+            show_link(link, key="link")
     if session.workspace.upload:
         say(
             tr("This link holds your settings only. Whoever opens it sees a sample in place of your file."),
             "notice",
         )
-    if query != to_query(settings):
+    if query_of(settings) != to_query(settings):
         say(tr("The edited points or typed strings are too long for a link, and are left out."), "notice")
-    if not reachable:
-        say(
-            tr("Only this computer can open the link. To serve a room, run svmdash --host 0.0.0.0."), "notice"
-        )
+    warn_if_private()
     say(
         tr(
             "A link brings back the page, view, sample, settings and hand-edited points, in at most "
@@ -41,3 +49,17 @@ def share_dialog(session: Session, page: str) -> None:
             count=MAX_LINK_CHARACTERS,
         )
     )
+
+
+def _offer_frame(page: str, settings: Settings, controls: Mapping[str, str]) -> None:
+    say(tr("This shows the view alone on a course page, with the controls that you choose."))
+    names = list(controls)
+    chosen = st.multiselect(tr("Controls"), names, default=names, format_func=controls.__getitem__)
+    settings = replace(settings, alone=True, controls=tuple(chosen), tour=None, explained=False)
+    # Community Cloud lets another site frame an app only with Streamlit's own parameter.
+    link = link_to(page, query_of(settings) | {"embed": "true"})
+    frame = (
+        f'<iframe src="{html.escape(link)}" title="{html.escape(QUESTIONS[page])}" '
+        f'width="100%" height="{_FRAME_HEIGHT}" style="border: 0" loading="lazy"></iframe>'
+    )
+    show_link(frame, key="frame")

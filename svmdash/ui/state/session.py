@@ -1,5 +1,6 @@
 """One browser tab's lifetime: its tables, the one in use, and the work that it is waiting for."""
 
+import re
 import secrets
 import time
 from collections.abc import Callable, Hashable
@@ -24,17 +25,25 @@ from svmdash.wording import quoted, tr
 
 MAX_UPLOADS = 5
 _MAX_ADDRESSES = 200
-_FIRST_SAMPLE = "moons"
+FIRST_SAMPLE = "moons"
+
+
+def badge_in(token: str) -> str | None:
+    """Return the badge in a token that a tab has kept, if it has one."""
+    found = re.match(r"([0-9a-f]{32})\.", token)
+    return found[1] if found else None
 
 
 class Session:
-    def __init__(self, connection: str = "") -> None:
-        self.token = secrets.token_urlsafe()
+    def __init__(self, connection: str = "", badge: str | None = None) -> None:
+        self.badge = badge or secrets.token_hex(16)
+        """A room knows its teacher and its students by this secret, which outlasts the session."""
+        self.token = f"{self.badge}.{secrets.token_urlsafe()}"
         """The tab keeps this, and shows it after a reload. It never goes in an address."""
         self.connection = connection
         self.last_seen = time.monotonic()
         self.jobs = Jobs()
-        self.workspace = Workspace(_FIRST_SAMPLE, self.jobs)
+        self.workspace = Workspace(FIRST_SAMPLE, self.jobs)
         self.workspaces = {self.workspace.id: self.workspace}
         """Every table that was opened, the most recently used last."""
         self.draft: Upload | None = None
@@ -148,14 +157,14 @@ class Session:
         if self.draft and self.draft.file.id == workspace.id:
             self.draft = None
         if workspace is self.workspace:
-            self.choose(next(reversed(self.workspaces), _FIRST_SAMPLE))
+            self.choose(next(reversed(self.workspaces), FIRST_SAMPLE))
 
     def _still_from_link(self, settings: Settings) -> dict[str, Any]:
         return {name: value for name, value in self.from_link.items() if getattr(settings, name) == value}
 
     def copy(self, connection: str) -> "Session":
         """Return a session for a duplicated tab, which goes its own way from here."""
-        twin = Session(connection)
+        twin = Session(connection, self.badge)
         twin.workspaces = {name: each.copy(twin.jobs) for name, each in list(self.workspaces.items())}
         twin.workspace = twin.workspaces[self.workspace.id]
         twin.draft = self.draft
@@ -173,7 +182,7 @@ class Session:
 
     def discard(self) -> None:
         self.jobs.drop_all()
-        self.workspace = Workspace(_FIRST_SAMPLE, self.jobs)
+        self.workspace = Workspace(FIRST_SAMPLE, self.jobs)
         self.workspaces = {self.workspace.id: self.workspace}
         self.draft = None
         self.handlers = {}

@@ -7,7 +7,7 @@ from streamlit.components.v2 import component
 
 from svmdash.ui import compat
 from svmdash.ui.state.files import registry
-from svmdash.ui.state.session import Session
+from svmdash.ui.state.session import Session, badge_in
 
 _SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
 
@@ -27,9 +27,13 @@ class _Connection:
     def resume(self, token: str) -> None:
         self.is_settled = True
         earlier = registry.find(token)
-        if not isinstance(earlier, Session) or earlier is self.session:
+        badge = badge_in(token)
+        if earlier is self.session or badge is None:
             return
         registry.remove(self.session.token)
+        if not isinstance(earlier, Session):
+            self.session = Session(self.id, badge)
+            return
         if earlier.is_connected:
             self.session = earlier.copy(self.id)
             return
@@ -45,7 +49,7 @@ def _connection() -> _Connection:
         st.session_state.connection = _Connection()
     connection: _Connection = st.session_state.connection
     if registry.find(connection.session.token) is None:
-        connection.session = Session(connection.id)  # It was away for too long.
+        connection.session = Session(connection.id, connection.session.badge)  # It was away for too long.
     return connection
 
 

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from svmdash.ui.state.codecs import SWITCH, TEXT, several, whole
+from svmdash.ui.state.codecs import SWITCH, TEXT, Codec, require, several, whole
 from svmdash.ui.state.setting_groups.fields import Scope, setting
+from svmdash.wording import tr
+
+_CODE = Codec(tr("a few letters"), lambda text: require(text.upper(), text.isalpha() and len(text) <= 12))
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,7 @@ class FrameSettings:
     present: bool = setting(Scope.VISIT, SWITCH, False)
     tour: int | None = setting(Scope.VISIT, whole(1, 999))
     explained: bool = setting(Scope.VISIT, SWITCH, False)
+    room: str | None = setting(Scope.VISIT, _CODE)
     alone: bool = setting(Scope.VISIT, SWITCH, False)
     """Whether the view is shown with no frame around it, as on a course page."""
     controls: tuple[str, ...] = setting(Scope.VISIT, several(TEXT, 0, 40), ())
