@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint wheels bench
 
 run: .venv/app-ready .venv/solver-fresh
 	$(BIN)/python -m svmdash $(ARGS)
@@ -17,6 +17,19 @@ lint: .venv/dev-ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Each platform and Python that the README names must install with no compiler.
+# numba dropped Intel Macs before it took up Python 3.14.
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
+PYTHONS := 3.11 3.12 3.13 3.14
+
+wheels: .venv/dev-ready
+	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
+		[ "$$platform $$python" = "x86_64-apple-darwin 3.14" ] && continue; \
+		echo "Wheels for Python $$python on $$platform"; \
+		$(BIN)/uv pip compile requirements.txt --quiet --only-binary :all: --system-certs --no-python-downloads \
+			--python-platform $$platform --python-version $$python >/dev/null || exit 1; \
+	done; done
 
 bench: .venv/dev-ready .venv/solver-fresh
 	$(BIN)/python -m benchmarks $(ARGS)
