@@ -12,6 +12,7 @@ NAMES = (
     "coverage",
     "kernels",
     "redraw",
+    "network",
     "features",
     "large",
     "memory",
