@@ -62,7 +62,7 @@ QUIET_SECONDS = 0.25
 _QUIET = """(seconds) => {
   if (document.querySelector('[data-testid="stException"]')) return true;
   const stage = document.querySelector(".svm-stage");
-  const idle = stage?.dataset.busy === "false"
+  const idle = stage?.dataset.busy === "false" && !stage.querySelector("[aria-busy]")
     && document.querySelector('[data-test-script-state="notRunning"]');
   if (!idle || window.quietState !== stage.dataset.drawn) window.quietSince = performance.now();
   window.quietState = stage?.dataset.drawn;

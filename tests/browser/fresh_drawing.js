@@ -11,26 +11,39 @@ async () => {
     show(component);
   };
 
+  // Return a node's look, which must match exactly, and its geometry in pixels.
   function described(node) {
     const { fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity } = getComputedStyle(node);
-    const shape = ["d", "transform", "x", "y", "href"].map((name) => node.getAttribute(name));
-    return [node.tagName, ...shape, node.textContent, fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity];
+    const look = [node.tagName, node.textContent, fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity];
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    const corner = node.closest(".svm-plot").getBoundingClientRect();
+    const box = [left - corner.left, top - corner.top, right - corner.left, bottom - corner.top];
+    return { look: look.join(), box };
   }
 
   function picture(chart) {
-    const nodes = chart.querySelectorAll(":is(.cartesianlayer, .infolayer, .shapelayer) :is(path, text, image)");
-    const isDrawn = (node) => node.tagName !== "path" || /L|H|V|A|C|l|h|v|a|c/.test(node.getAttribute("d") ?? "");
-    const solids = chart.querySelector(".svm-plot").data?.filter((trace) => trace.z && trace.type !== "heatmap");
-    return [...[...nodes].filter(isDrawn).map(described), solids].map((each) => JSON.stringify(each));
+    const plot = chart.querySelector(".svm-plot");
+    if (plot.hidden) return [];
+    const nodes = plot.querySelectorAll(":is(.cartesianlayer, .infolayer, .shapelayer) :is(path, text, image)");
+    const isDrawn = (node) => node.tagName !== "path" || /[lhvac]/i.test(node.getAttribute("d") ?? "");
+    // Heatmaps and 3-D charts are pixels, so their numbers stand for them.
+    const numbers = plot.data.map(({ x, y, z }) => ({ look: String([x, y, z]), box: [] }));
+    return [...[...nodes].filter(isDrawn).map(described), ...numbers];
+  }
+
+  // Plotly's margins depend on the last drawing by a pixel, and by more for whatever lies far outside them.
+  function isSame(part, other) {
+    const isClose = (edge, index) => Math.abs(edge - other.box[index]) <= 2 + 0.01 * Math.abs(edge);
+    return part?.look === other?.look && part.box.every(isClose);
   }
 
   function pictures() {
     return [...stage().querySelectorAll(".svm-chart")].map((chart) => [chart.dataset.chart, picture(chart)]);
   }
 
-  // A chart below the fold is drawn a few frames after the rest.
+  // A chart is drawn again a frame or two after its size has changed.
   async function settled() {
-    const isAtRest = () => stage()?.dataset.busy === "false";
+    const isAtRest = () => stage()?.dataset.busy === "false" && !stage().querySelector("[aria-busy]");
     for (let calm = 0; calm < 4; calm = isAtRest() ? calm + 1 : 0) await frame();
   }
 
@@ -90,8 +103,10 @@ async () => {
     const fresh = new Map(pictures());
     for (const [chart, parts] of after) {
       const expected = fresh.get(chart) ?? [];
-      const index = [...parts, null].findIndex((part, position) => part !== (expected[position] ?? null));
-      if (index >= 0) differences.push([name, chart, parts[index]?.slice(0, 300), expected[index]?.slice(0, 300)]);
+      const longer = parts.length > expected.length ? parts : expected;
+      const index = longer.findIndex((_, position) => !isSame(parts[position], expected[position]));
+      const shown = (part) => JSON.stringify(part)?.slice(0, 200);
+      if (index >= 0) differences.push([name, chart, shown(parts[index]), shown(expected[index])]);
     }
   }
   return { moved, differences };

@@ -46,7 +46,7 @@ def test_after_each_control_the_charts_equal_a_fresh_drawing(visitor, path):
     page = visitor.open(f"{path}&rows=60").page
     has_controls = page.locator(".svm-stage [data-control]:not(:disabled)").count() > 0
     outcome = page.evaluate(FRESH_DRAWING)
-    assert outcome["differences"] == []
+    assert not outcome["differences"], outcome["differences"]
     assert outcome["moved"] or not has_controls
 
 

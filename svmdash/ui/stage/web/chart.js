@@ -9,6 +9,8 @@ import { listenToPinch } from "./pinch.js";
 import { ZOOM_STEP, isSmaller, rangesOf, scaled } from "./ranges.js";
 import { Tools } from "./tools.js";
 
+const PAUSE_MS = 100;
+
 function unpackMarks(text) {
   const numbers = numbersIn(text, "f8");
   const marks = [];
@@ -39,13 +41,19 @@ export class Chart {
     // Drawing inside the observer's callback would resize things while it reports.
     this.resizer = new ResizeObserver(() => setTimeout(() => this.draw()));
     this.resizer.observe(this.canvas);
+    this.spotter = new IntersectionObserver((entries) => {
+      this.isInView = entries.at(-1).isIntersecting;
+    });
+    this.spotter.observe(this.canvas);
     listenToPinch(this);
     listenToPointer(this);
     listenToKeys(this);
   }
 
   close() {
+    clearTimeout(this.timer);
     this.resizer.disconnect();
+    this.spotter.disconnect();
     this.painter.close();
   }
 
@@ -77,8 +85,20 @@ export class Chart {
     }
   }
 
+  // A chart that is out of view waits for a pause, and so does not hold up those in view.
+  drawWhenDue() {
+    if (this.isInView ?? this.spec.size !== "more") {
+      this.draw();
+    } else {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.draw(), PAUSE_MS);
+      this.root.setAttribute("aria-busy", "true");
+    }
+  }
+
   draw() {
     const { figure, spec, canvas } = this;
+    this.root.removeAttribute("aria-busy");
     if (figure && canvas.clientWidth) {
       this.painter.paint({
         ...this.look,

@@ -1,6 +1,7 @@
 // Puts a figure into a Plotly div. Styling the points is most of a redraw, so traces that stay are left alone.
 import { PRESENTING, revived } from "./figure.js";
 import { flattened, hasWebGL } from "./flat.js";
+import { legendEntryOf, ranked, withLegendStandIns } from "./legend.js";
 import { rangesOf, setRanges, widenedFor } from "./ranges.js";
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
@@ -17,9 +18,9 @@ function hasFixedAxes(layout) {
 }
 
 // A partial redraw leaves the legend as it is, and does not remove what another mode or fill drew.
-function outlineOf({ name, showlegend, mode, fill, visible, marker, line, fillcolor, opacity }) {
-  const inLegend = showlegend === false ? null : [name, marker, line, fillcolor, opacity];
-  return JSON.stringify([mode, fill, visible, marker?.showscale && marker, inLegend]);
+function outlineOf(trace) {
+  const { mode, fill, visible, marker } = trace;
+  return JSON.stringify([mode, fill, visible, marker?.showscale && marker, legendEntryOf(trace)]);
 }
 
 export class Painter {
@@ -70,7 +71,7 @@ export class Painter {
 
   paintPart(job, painted) {
     const indices = [...job.figure.data.keys()].filter((index) => job.figure.data[index] !== painted.figure.data[index]);
-    const data = indices.map((index) => revived(job.figure.data[index], job));
+    const data = indices.map((index) => revived(ranked(job.figure.data[index], index), job));
     // A frame is merged into its trace, which would keep whatever the new trace leaves out.
     for (const [position, index] of indices.entries()) this.div.data[index] = data[position];
     this.animating = true;
@@ -111,7 +112,10 @@ export class Painter {
     }
 
     const kept = this.zoom ?? (job.held ? this.widened : null);
+    const areaBefore = this.area;
     this.react(job, kept);
+    // Plotly widens axes of a fixed aspect once more when labels push the margins. The next redraw would jump back.
+    if (layout.yaxis.scaleanchor && this.area !== areaBefore && this.hasPushedMargins) this.react(job, kept);
     if (!solid && !kept) {
       this.home = rangesOf(this.div);
       // A point that was placed on a wide screen must not be out of reach on a narrow one.
@@ -121,9 +125,19 @@ export class Painter {
     if (isFresh && !solid) this.div.on("plotly_relayout", (change) => this.followPlotly(Object.keys(change)));
   }
 
+  get area() {
+    const { w, h } = this.div._fullLayout?._size ?? {};
+    return `${w} × ${h}`;
+  }
+
+  get hasPushedMargins() {
+    const { _size: size, margin } = this.div._fullLayout;
+    return ["l", "r", "t", "b"].some((side) => size[side] !== margin[side]);
+  }
+
   // Return the figure as Plotly takes it.
   prepared(figure, look, ranges) {
-    const copy = revived(figure, look);
+    const copy = revived({ ...figure, data: withLegendStandIns(figure.data) }, look);
     const prepared = this.flattened ? flattened(copy) : copy;
     if (ranges) setRanges(prepared.layout, ranges);
     return prepared;

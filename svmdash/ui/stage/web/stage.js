@@ -144,11 +144,7 @@ class Stage {
     this.main.style.setProperty("--widest", Math.max(...spans, 1));
     // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
     for (const chart of charts) this.charts.get(chart.spec.name).describe(chart, { look, labels, subject });
-    for (const spec of specs) {
-      const chart = this.charts.get(spec.name);
-      // A new chart below the fold is left to its resize observer, and so does not hold up those in view.
-      if (chart.painter.job || !isBelow(spec)) chart.draw();
-    }
+    for (const chart of this.charts.values()) chart.drawWhenDue();
   }
 
   makeChart(name) {
