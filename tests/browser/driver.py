@@ -25,7 +25,9 @@ def launch(playwright):
 
 class Server:
     def __init__(self, url, process, log):
-        self.url, self.process, self._log = url, process, log
+        self.url = url
+        self.process = process
+        self._log = log
 
     @property
     def log(self):
@@ -34,7 +36,7 @@ class Server:
 
 @contextmanager
 def serving(*command, folder=ROOT, **environment):
-    """The command's `{port}` is filled in. By default it is `svmdash`."""
+    """Run a server, by default `svmdash`. The command's `{port}` is filled in."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = command or (sys.executable, "-m", "svmdash", "--no-browser", "--port={port}")
@@ -69,14 +71,17 @@ _QUIET = """(seconds) => {
   return performance.now() - window.quietSince > 1000 * seconds;
 }"""
 _PIXELS = """(plot, [x, y]) => {
-  const [{xaxis, yaxis}, box] = [plot._fullLayout, plot.getBoundingClientRect()];
+  const {xaxis, yaxis} = plot._fullLayout;
+  const box = plot.getBoundingClientRect();
   return [box.left + xaxis._offset + xaxis.c2p(x), box.top + yaxis._offset + yaxis.c2p(y)];
 }"""
 
 
 class Visitor:
     def __init__(self, browser, root, **options):
-        self.root, self.errors, self.requests = root, [], []
+        self.root = root
+        self.errors = []
+        self.requests = []
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
@@ -108,7 +113,7 @@ class Visitor:
         return self.settle()
 
     def choose(self, label, option):
-        """In one of Streamlit's select boxes."""
+        """Choose an option in one of Streamlit's select boxes."""
         box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True))
         # A list closes when the page scrolls.
         box.evaluate("box => box.scrollIntoView({block: 'center'})")
@@ -119,12 +124,12 @@ class Visitor:
         return self.settle()
 
     def select(self, label, option):
-        """In one of the stage's menus."""
+        """Choose an option in one of the stage's menus."""
         self.page.locator(".svm-stage").get_by_label(label, exact=True).select_option(label=option)
         return self.settle()
 
     def chosen(self, label):
-        """What one of Streamlit's select boxes shows."""
+        """Return what one of Streamlit's select boxes shows."""
         box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True))
         return box.get_by_role("combobox").input_value()
 

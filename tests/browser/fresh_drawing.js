@@ -14,7 +14,8 @@ async () => {
   // Return a node's look, which must match exactly, and its geometry in pixels.
   function described(node) {
     const { fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity } = getComputedStyle(node);
-    const look = [node.tagName, node.textContent, fill, fillOpacity, stroke, strokeWidth, strokeDasharray, opacity];
+    const outline = stroke === "none" || strokeWidth === "0px" ? [] : [stroke, strokeWidth, strokeDasharray];
+    const look = [node.tagName, node.textContent, fill, fillOpacity, opacity, ...outline];
     const { left, top, right, bottom } = node.getBoundingClientRect();
     const corner = node.closest(".svm-plot").getBoundingClientRect();
     const box = [left - corner.left, top - corner.top, right - corner.left, bottom - corner.top];

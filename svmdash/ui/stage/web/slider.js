@@ -42,9 +42,10 @@ export class Slider {
     range.oninput = () => {
       this.setPlaying(false);
       this.announce(this.chosen());
+      this.moving = true;
       this.send(this.chosen(), true);
     };
-    range.onchange = () => this.send(this.chosen());
+    range.onchange = () => this.endMove();
     typed.oninput = () => {
       this.setPlaying(false);
       this.editing = true;
@@ -58,6 +59,11 @@ export class Slider {
     };
   }
 
+  endMove() {
+    this.moving = false;
+    this.send(this.chosen());
+  }
+
   // While the handle is held, its scale stays as it is: a new span would move it away from the pointer.
   hold() {
     this.held = true;
@@ -65,6 +71,10 @@ export class Slider {
     const release = () => {
       listening.abort();
       this.held = false;
+      // A handle that is let go where it started reports no change.
+      setTimeout(() => {
+        if (this.moving) this.endMove();
+      });
     };
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: listening.signal });
   }
