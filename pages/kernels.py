@@ -1,15 +1,26 @@
 from svmdash.ui.app.page import View, show_page
-from svmdash.ui.views.kernels import feature_maps, gallery, histograms, landmarks, strings
+from svmdash.ui.views.kernels import (
+    every_row,
+    feature_maps,
+    gallery,
+    gram,
+    histograms,
+    landmarks,
+    strings,
+    trick,
+)
+from svmdash.wording import tr
 
 show_page(
     [
-        View("landmarks", "Landmarks", landmarks.by_hand, two_classes=True),
-        View("lift", "Lift", feature_maps.lift, "rings", two_classes=True),
-        View("terms", "Polynomial terms", feature_maps.terms, "xor", two_classes=True),
-        View("every_row", "Every row a landmark", landmarks.every_row, two_classes=True),
-        View("gram", "Gram matrix", landmarks.gram_matrix, two_classes=True),
-        View("gallery", "Gallery", gallery.gallery),
-        View("histograms", "Histograms", histograms.histograms, "digits"),
-        View("strings", "Strings", strings.strings, "dna", two_classes=True),
+        View("landmarks", tr("Landmarks"), landmarks.by_hand, two_classes=True),
+        View("every_row", tr("Every row a landmark"), every_row.every_row, two_classes=True),
+        View("gram", tr("Gram matrix"), gram.gram_matrix, two_classes=True),
+        View("lift", tr("Lift"), feature_maps.lift, "rings", two_classes=True),
+        View("terms", tr("Polynomial terms"), feature_maps.terms, "xor", two_classes=True),
+        View("trick", tr("The kernel trick"), trick.kernel_trick),
+        View("histograms", tr("Histograms"), histograms.histograms, "digits"),
+        View("strings", tr("Strings"), strings.strings, "dna", two_classes=True),
+        View("gallery", tr("Gallery"), gallery.gallery),
     ],
 )

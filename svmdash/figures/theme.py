@@ -6,18 +6,32 @@ from typing import Any
 import numpy as np
 
 from svmdash.studies.plane.projection import REST
+from svmdash.wording import Message
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
-INK, SOFT_INK, RULE, PAPER = "#1c2333", "#5b6478", "#e3e6ee", "#fffffe"
-ACCENT, ALARM, GOOD = "#6b4fd8", "#d42a4c", "#0b8a66"
-FAINT, DEEP = "#f1eefc", "#4a35a8"
+INK = "#1c2333"
+SOFT_INK = "#5b6478"
+RULE = "#e3e6ee"
+PAPER = "#fffffe"
+ACCENT = "#6b4fd8"
+ALARM = "#d42a4c"
+GOOD = "#0b8a66"
+FAINT = "#f1eefc"
+DEEP = "#4a35a8"
 DARK = {
-    **{INK: "#e9ecf5", SOFT_INK: "#a3abc0", RULE: "#2a3040", PAPER: "#11141c"},
-    **{ACCENT: "#a996ff", ALARM: "#ff6b86", GOOD: "#3ecf9f", FAINT: "#1e1b33", DEEP: "#9d88ff"},
+    INK: "#e9ecf5",
+    SOFT_INK: "#a3abc0",
+    RULE: "#2a3040",
+    PAPER: "#11141c",
+    ACCENT: "#a996ff",
+    ALARM: "#ff6b86",
+    GOOD: "#3ecf9f",
+    FAINT: "#1e1b33",
+    DEEP: "#9d88ff",
 }
-"""What the browser swaps each colour for under a dark theme."""
+"""Under a dark theme, the browser swaps each colour for its partner here."""
 PURPLES = [[0, FAINT], [1, DEEP]]
 
 # After Okabe and Ito's colour-blind-safe set. Ten colours and eleven shapes give 110 different pairs.
@@ -31,6 +45,7 @@ _SHAPES = (
 )
 _GREY = "#7d8596"
 _LONGEST_NAME = 28
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def colour_of(code: int, opacity: float = 1) -> str:
@@ -43,7 +58,9 @@ def shape_of(code: int) -> str:
 
 
 def literal(text: object, longest: int = _LONGEST_NAME) -> str:
-    """A user's text, shortened, and safe from Plotly's tags, templates and TeX."""
+    """Return a user's text, shortened, and safe from Plotly's tags, templates and TeX."""
+    if isinstance(text, Message) and not text.values:
+        return text  # It is the app's own text, and must stay translatable.
     text = str(text).replace("\n", " ")
     text = text if len(text) <= longest else text[: longest - 1] + "…"
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
@@ -60,11 +77,16 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 
 
 def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
-    """Ticks at round numbers, written in full."""
+    """Return a logarithmic axis whose ticks are at round numbers, written in full."""
     low, high = np.log10([np.min(values), np.max(values)])
-    steps = (1,) if high - low > 3.2 else (1, 3) if high - low > 1.5 else (1, 1.5, 2, 3, 5, 7)
+    steps: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)
+    if high - low > 3.2:
+        steps = (1,)
+    elif high - low > 1.5:
+        steps = (1, 3)
     ticks = [step * 10.0**power for power in range(int(low) - 1, int(high) + 2) for step in steps]
-    ticks = ticks if high - low > 0.5 else np.geomspace(10**low, 10**high, 4).tolist()
+    if high - low <= 0.5:
+        ticks = np.geomspace(10**low, 10**high, 4).tolist()
     labels = [f"{float(f'{tick:.3g}'):g}" for tick in ticks]
     return axis(title, type="log", tickvals=ticks, ticktext=labels, **options)
 
@@ -105,7 +127,9 @@ def solid_figure(
         }
 
     scene = {
-        **{"xaxis": wall(titles[0]), "yaxis": wall(titles[1]), "zaxis": wall(titles[2]) | z},
+        "xaxis": wall(titles[0]),
+        "yaxis": wall(titles[1]),
+        "zaxis": wall(titles[2]) | z,
         "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.15}},
         "aspectratio": {"x": 1, "y": 1, "z": 0.8},
     }
@@ -139,13 +163,17 @@ def band(x: np.ndarray, middle: np.ndarray, spread: np.ndarray, colour: str) -> 
 
 
 def upright(x: float) -> dict[str, Any]:
-    """A shape that marks one place along the x axis."""
+    """Return a shape that marks one place along the x axis."""
     style = {"color": SOFT_INK, "width": 1, "dash": "dot"}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
 
 
+def indexed(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)
+
+
 def named(name: str, hover: str | None = None) -> dict[str, Any]:
-    """Trace options that put it in the legend, and give it a hover."""
+    """Return the options that put a trace in the legend, and give it a hover."""
     hovering = {"hoverinfo": "all", "hovertemplate": f"{hover}<extra></extra>"} if hover else {}
     return {"name": name, "showlegend": bool(name), **hovering}
 

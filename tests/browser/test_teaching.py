@@ -113,11 +113,10 @@ def test_an_upload_is_drawn_in_its_own_units(visitor, real_data):
     assert "of 344 rows" in visitor.go("Cost").caption
 
 
-def test_a_row_lights_up_in_both_charts_and_lambda_moves_C(visitor):
+def test_a_row_lights_up_in_both_charts(visitor):
     visitor.open("/cost?data=overlapping")
     visitor.page.mouse.move(*visitor.pixels("rows", *rows_of("overlapping")[0][0]))
-    expect(visitor.page.locator('[data-chart="curves"] .svm-ring')).to_be_visible()
-    assert visitor.type("λ", 4).query["C"] == "0.25"
+    expect(visitor.page.locator('[data-chart="other_curves"] .svm-ring')).to_be_visible()
 
 
 def test_landmarks_by_hand(visitor):
@@ -141,3 +140,32 @@ def test_typed_strings(visitor):
     visitor.page.get_by_label("Second string").fill("nab")
     # ba, 2 an, 2 na against na, ab
     assert as_number(visitor.settle().readouts["Similarity k"]) == pytest.approx(2 / (3 * 2**0.5), abs=1e-3)
+
+
+def test_terms_and_symbols_open_their_definitions(visitor):
+    page = visitor.open("/margin").page
+    definition = page.locator(".svm-definition")
+    page.locator(".svm-caption .svm-term", has_text="support vectors").click()
+    expect(definition).to_contain_text("α > 0")
+    page.keyboard.press("Escape")
+    expect(definition).to_be_hidden()
+    page.locator(".svm-caption .svm-term", has_text="α").press("Enter")
+    expect(definition).to_contain_text("how hard it pushes")
+    page.keyboard.press("Escape")
+    page.locator(".svm-formula mfrac .svm-symbol", has_text="θ").first.click()
+    expect(definition).to_contain_text("multiplies one feature")
+    assert page.locator(".svm-result").first.text_content() == "=" + visitor.readouts["Margin width"]
+
+
+def test_stepping_the_solver_and_picking_a_pair(visitor):
+    visitor.open("/margin?view=solver")
+    assert visitor.number("Dual value") == 0 < visitor.press("Next step").number("Dual value")
+    visitor.press("Start again").keys("forces", "n", "Enter", "p", "Enter")
+    assert "point 1 " in visitor.caption
+    assert visitor.query["steps"] == "1"
+
+
+def test_a_tab_offers_its_other_charts(visitor):
+    visitor.open("/kernels").press("Gram matrix")
+    assert visitor.query["view"] == "gram"
+    assert "Mean k within a class" in visitor.readouts

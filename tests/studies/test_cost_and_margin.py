@@ -4,20 +4,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import brentq, minimize
+from scipy.optimize import brentq, linprog, minimize
+from scipy.sparse import eye, hstack
 from sklearn.svm import SVC
 
 from svmdash.io.samples import sample
 from svmdash.runtime.progress import Progress
-from svmdash.studies.cost import fit_logistic, logistic_cost, network_restarts, objective_surface, with_copies
-from svmdash.studies.plane.linear import (
-    fit_line,
-    fit_lines,
-    hand_line,
-    hinge_cost,
-    most_influential,
-    turn_between,
-)
+from svmdash.studies.cost.convexity import network_restarts, objective_surface
+from svmdash.studies.cost.logistic import with_copies
+from svmdash.studies.margin.beat import ends_on, hand_line
+from svmdash.studies.margin.outlier import most_influential, turn_between
+from svmdash.studies.plane.interior_point import solve_exactly
+from svmdash.studies.plane.linear import fit_line, fit_lines, hinge_cost
+from svmdash.studies.plane.logistic import fit_logistic, logistic_cost
 from svmdash.studies.plane.projection import plane_of
 
 SQUARE = np.array([[0.0, 0], [0, 2], [-3, 1], [4, 0], [4, 2], [9, 1]])
@@ -73,7 +72,7 @@ def test_a_distant_correct_row_moves_only_logistic_regression():
 def test_the_objective_is_a_bowl_and_descents_meet(name, C):
     plane = plane_of(sample(name))
     line = fit_line(plane.points, plane.signs, C)
-    surface = objective_surface(line)
+    surface = objective_surface(plane, C)
     np.testing.assert_allclose(
         [*surface.descents[:, -1, 2], surface.heights.min()], line.objective, rtol=1e-3
     )
@@ -127,3 +126,36 @@ def test_an_outlier_swings_the_line_only_at_large_C(seed):
         for C in (0.1, 100)
     )
     assert small < 6 < 15 < large
+
+
+def least_total_cost(plane):
+    """The optimum as C grows without bound, as a linear program."""
+    design = plane.signs[:, None] * np.column_stack([plane.points, np.ones(len(plane))])
+    bounds = [(None, None)] * 3 + [(0, None)] * len(plane)
+    costs = np.append(np.zeros(3), np.ones(len(plane)))
+    return linprog(costs, hstack([-design, -eye(len(plane))]), -np.ones(len(plane)), bounds=bounds).fun
+
+
+@pytest.mark.parametrize("C", [1e3, 1e5, 1e7, 1e12])
+@pytest.mark.parametrize(("name", "rows"), [("moons", 300), ("overlapping", 120), ("overlapping", 2000)])
+def test_an_extreme_C_is_solved(name, rows, C):
+    plane = plane_of(sample(name, rows))
+    line = fit_line(plane.points, plane.signs, C)
+    assert line.total_cost == pytest.approx(least_total_cost(plane), rel=1e-6)
+    assert line.on_margin.sum() + line.inside.sum() + line.wrong.sum() == np.count_nonzero(line.alpha)
+    ends = plane.points_at(ends_on(plane, line))
+    assert ((ends > plane.frame[0]) & (ends < plane.frame[1])).all()
+    assert hand_line(plane.points, plane.signs, C, ends).objective == pytest.approx(line.objective, rel=1e-7)
+    for nudge in np.random.default_rng(0).normal(scale=1e-3, size=(10, 2, 2)):
+        assert hand_line(plane.points, plane.signs, C, ends + nudge).objective > line.objective * (1 - 1e-9)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 6), st.sampled_from([0.1, 1, 10]))
+def test_the_interior_point_method_agrees_with_libsvm(seed, columns, C):
+    rng = np.random.default_rng(seed)
+    signs = np.resize([-1.0, 1], 30)
+    points = rng.normal(size=(30, columns)) + signs[:, None] / 2 + 3
+    found = solve_exactly(points, signs, C)
+    svc = SVC(kernel="linear", C=C, tol=1e-8).fit(points, signs)
+    np.testing.assert_allclose(found.theta, svc.coef_[0], atol=2e-3)
+    np.testing.assert_allclose((found.alpha * signs) @ points, found.theta, atol=1e-4)

@@ -3,16 +3,24 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import svmdash
 from svmdash.io.samples import MOTIF, sample
 from svmdash.runtime.progress import Progress
+from svmdash.studies.kernels import every_row
 from svmdash.studies.kernels import feature_maps as maps
+from svmdash.studies.kernels import landmarks as by_hand
 from svmdash.studies.kernels.gallery import gallery
-from svmdash.studies.kernels.similarity import bin_by_bin, shared_substrings, substring_weights
-from svmdash.studies.plane.boundary import PlaneFits
+from svmdash.studies.kernels.histograms import bin_by_bin, similarity_from_sum
+from svmdash.studies.kernels.strings import shared_substrings, substring_weights
+from svmdash.studies.plane.boundary import PlaneFits, similarities
+from svmdash.studies.plane.cells import out_of_fold_predictions, validation_plane
 from svmdash.studies.plane.linear import fit_line
+from svmdash.studies.plane.mapped import fit_mapped
 from svmdash.studies.plane.projection import plane_of
 from svmdash.svm.kernels import GAUSSIAN, KERNELS, LINEAR
 from tests.oracles import kernel_matrix
@@ -22,7 +30,7 @@ MOONS = plane_of(sample("moons"))
 
 def test_a_plane_splits_lifted_rings_along_a_circle():
     rings = plane_of(sample("rings"))
-    line, boundary = maps.fit_mapped(rings, maps.lifted, 10)
+    line, boundary = fit_mapped(rings, maps.lifted, 10)
     assert line.wrong.sum() == 0 < 50 < fit_line(rings.points, rings.signs, 10).wrong.sum()
     centre = -line.theta[:2] / (2 * line.theta[2])
     assert (
@@ -33,28 +41,30 @@ def test_a_plane_splits_lifted_rings_along_a_circle():
 def test_one_product_solves_xor():
     xor = plane_of(sample("xor"))
     plain, product = (
-        maps.fit_mapped(xor, partial(maps.polynomial_terms, terms), 1)[0]
-        for terms in (("x1", "x2"), ("x1x2",))
+        fit_mapped(xor, partial(maps.polynomial_terms, terms), 1)[0] for terms in (("x1", "x2"), ("x1x2",))
     )
     assert product.wrong.mean() < 0.03 < 0.3 < plain.wrong.mean()
 
 
 def test_the_lectures_theta_claims_the_first_two_landmarks():
     landmarks = np.array([[-1.5, 0], [0, 1.5], [1.5, 0]])
-    boundary = maps.landmark_boundary(MOONS, landmarks, 0.3, np.array(maps.LECTURE_THETA))
+    boundary = by_hand.landmark_boundary(MOONS, landmarks, 0.3, np.array(by_hand.LECTURE_THETA))
     nearest = np.linalg.norm(MOONS.points[:, None] - landmarks[:2], axis=2).min(axis=1)
     np.testing.assert_array_equal(boundary.predicted, nearest < 0.3 * np.sqrt(2 * np.log(2)))
 
 
 def test_the_lectures_model_is_not_the_kernel_svm():
-    holdout = maps.Holdout.of(MOONS)
+    holdout = every_row.Holdout.of(MOONS)
     train, held = holdout.training, holdout.validation
     assert sorted(map(tuple, holdout.candidates)) == sorted(map(tuple, train.points))
     assert not set(train.rows) & set(held.rows)
-    np.testing.assert_array_equal(np.diag(maps.similarities(train.points, 0.5, train.points)), 1)
+    np.testing.assert_array_equal(np.diag(similarities(train.points, 0.5, train.points)), 1)
 
     K = kernel_matrix("gaussian", train.points, train.points, 0.5)
-    lecture, true = maps.lecture_model(holdout, len(train), 0.5, 1), maps.kernel_model(holdout, 0.5, 1)
+    lecture, true = (
+        every_row.lecture_model(holdout, len(train), 0.5, 1),
+        every_row.kernel_model(holdout, 0.5, 1),
+    )
     on_mesh = kernel_matrix("gaussian", true.boundary.mesh.points, train.points, 0.5)
     for fit, factor in ((lecture, K), (true, np.eye(len(K)))):
         svc = SVC(kernel="precomputed").fit(K @ factor, train.codes)
@@ -62,7 +72,7 @@ def test_the_lectures_model_is_not_the_kernel_svm():
             fit.boundary.decision_values[1], svc.decision_function(on_mesh @ factor), atol=0.01
         )
     assert true.weights < lecture.weights / 2 == len(train) / 2
-    few, every = maps.lecture_scores(holdout, np.array([3, len(train)]), 0.5, 1)
+    few, *_, every = every_row.lecture_scores(holdout, 0.5, 1)[1]
     assert few < every == lecture.score
 
 
@@ -81,9 +91,12 @@ def test_no_kernel_is_the_linear_kernel():
 
 def test_histogram_kernels_on_paper():
     first, second = np.array([1.0, 0, 0.5]), np.array([0.0, 0, 0.25])
-    overlap, chi2 = (bin_by_bin(KERNELS[name], first, second, 1) for name in ("intersection", "chi2"))
-    assert (overlap.parts.tolist(), overlap.value) == ([0, 0, 0.25], 0.25)
-    assert [*chi2.parts, chi2.value] == pytest.approx([1, 0, 1 / 12, np.exp(-13 / 24)])
+    overlap, chi2 = (bin_by_bin(KERNELS[name], first, second) for name in ("intersection", "chi2"))
+    assert overlap.tolist() == [0, 0, 0.25]
+    assert similarity_from_sum(KERNELS["intersection"], overlap.sum(), 1) == 0.25
+    assert [*chi2, similarity_from_sum(KERNELS["chi2"], chi2.sum(), 1)] == pytest.approx(
+        [1, 0, 1 / 12, np.exp(-13 / 24)]
+    )
 
 
 @pytest.mark.parametrize("kernel", ["chi2", "intersection"])
@@ -100,12 +113,35 @@ def test_shared_substrings_add_up_to_the_kernel():
 
 
 def test_the_model_leans_on_the_planted_motif():
-    weights = substring_weights(sample("dna"), "sequence", 0, 1, 5, 1)
+    weights = substring_weights(sample("dna"), "sequence", (0, 1), 5, 1, Progress()).strongest
     assert all(piece in MOTIF for piece in weights.index[:3])
 
 
 def test_the_gallery_tunes_each_kernel_or_says_why_not():
-    shown = {each.kernel.name: each for each in gallery(sample("moons"), MOONS, "accuracy", Progress())}
-    assert "text column" in shown.pop("string").refusal
-    assert "text column" in shown.pop("words").refusal
+    found = gallery(sample("moons"), MOONS, "accuracy", Progress())
+    assert [kernel.name for kernel in found.without_input] == ["string", "words"]
+    shown = {each.kernel.name: each for each in found.results}
+    assert all(each.boundary is not None for each in found.results)
     assert shown.pop("linear").score < 0.92 < min(each.score for each in shown.values())
+    assert 1 < len(found.leaders) < len(found.results)
+
+
+def test_a_wide_table_shows_the_mistakes_behind_each_score():
+    wide = sample("wide")
+    for result in gallery(wide, plane_of(wide), "accuracy", Progress()).results:
+        assert result.boundary is None
+        assert np.mean(result.predicted == result.plane.codes) == pytest.approx(result.score)
+
+
+def test_out_of_fold_predictions_are_scikit_learns():
+    wine = sample("wine")
+    grid = svmdash.sweep(wine, C=[0.1, 1], sigma=[1, 2, 4], class_weight=None)
+    plane = validation_plane(wine, grid, (0, 12))
+    folds = [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
+    expected = cross_val_predict(
+        make_pipeline(StandardScaler(), SVC(gamma=0.5)), wine.features, wine.codes, cv=folds
+    )
+    assert 0 < np.count_nonzero(expected != wine.codes) < len(wine)
+    np.testing.assert_array_equal(
+        out_of_fold_predictions(plane, grid, (1, 0)), expected[plane.row_numbers - 1]
+    )

@@ -14,7 +14,7 @@ def test_every_sample_is_seeded_and_has_a_plane(name):
     assert data.digest == sample(name).digest
     plane = plane_of(data)
     assert np.isfinite(plane.points).all()
-    assert ("sample of" in plane.note) == (len(data) > MAX_DRAWN_ROWS)
+    assert plane.is_sampled == (len(data) > MAX_DRAWN_ROWS)
     spread = spread_of(data, data.features.columns[-1])
     np.testing.assert_array_equal(spread.counts.sum(axis=1), data.class_sizes)
 
@@ -34,3 +34,21 @@ def test_edits_leave_other_points_still():
     untouched = (edited.rows > 1) & (edited.rows < 178)
     np.testing.assert_array_equal(edited.points[untouched], plane.points[2:])
     assert edited.dataset().class_sizes.tolist() == [58, 71, 49]
+
+
+@pytest.mark.parametrize("scaling", ["standard", "minmax", "none"])
+def test_a_place_stays_where_it_is_under_every_scaling(scaling):
+    standard = plane_of(sample("wine"), 0, 12)
+    plane = standard.rescaled(scaling)
+    place = standard.place_at(13, 900)
+    assert plane.place_at(13, 900) == place
+    np.testing.assert_allclose(plane.in_units(plane.points_at(place)), [13, 900], rtol=1e-3)
+    np.testing.assert_allclose(plane.rescaled("standard").points, standard.points, atol=1e-9)
+
+
+def test_row_numbers_are_the_tables_in_a_sample():
+    data = sample("long")
+    plane = plane_of(data, 0, 1).at_most(100)
+    np.testing.assert_allclose(
+        plane.in_units(plane.points), data.features.iloc[plane.row_numbers - 1, :2], atol=1e-9
+    )

@@ -83,7 +83,17 @@ def test_every_view_draws_or_explains(case):
             if case in ("defaults", "huge"):
                 go.Figure(figure)
     tab.session.leave()
-    needs_folds = {"heatmap", "curves", "resamples", "scaling", "which", "test", "predict", "export"}
+    needs_folds = {
+        "gallery",
+        "heatmap",
+        "curves",
+        "resamples",
+        "scaling",
+        "which",
+        "test",
+        "predict",
+        "export",
+    }
     expected = {
         "six rows": {"test"},
         "text": {"scaling"},
@@ -92,5 +102,7 @@ def test_every_view_draws_or_explains(case):
         "one of a class": needs_folds,
     }
     assert set(refused) == (
-        {view.name for _, view in views} - {"columns"} if case == "no rows" else expected.get(case, set())
+        {view.name for _, view in views} - {"columns", "trick"}
+        if case == "no rows"
+        else expected.get(case, set())
     )

@@ -5,64 +5,116 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.runtime.progress import Progress
-from svmdash.studies.plane.boundary import Boundary, PlaneFits
-from svmdash.studies.plane.projection import Plane
+from svmdash.studies.plane.boundary import Boundary
+from svmdash.studies.plane.cells import (
+    cell_picture,
+    has_true_boundary,
+    out_of_fold_predictions,
+    plane_for,
+    validation_plane,
+)
+from svmdash.studies.plane.projection import Plane, plane_of
 from svmdash.svm.kernels import KERNELS, Kernel
 from svmdash.tuning.folds import stratified_sample
-from svmdash.tuning.grid import VALIDATION, Cell, Grid
-from svmdash.tuning.refits import Refits
+from svmdash.tuning.grid import Grid
+from svmdash.tuning.spec import ClassWeight
 from svmdash.tuning.sweep import sweep
 
+__all__ = ["Gallery", "KernelResult", "cell_picture", "gallery", "plane_for"]
+
 MAX_ROWS = 1000
+_MESH_CELLS = 48
 
 
 @dataclass(frozen=True, eq=False)
 class KernelResult:
-    kernel: Kernel
-    refusal: str = ""
-    """Why there is nothing else."""
-    settings: str = ""
-    score: float = np.nan
-    support_vectors: int = 0
-    picture: tuple[Plane, Boundary] | None = None
+    """A result has a boundary if a plane can show the scored model, and otherwise its predictions."""
+
+    grid: Grid
+    plane: Plane
+    boundary: Boundary | None
+    predicted: np.ndarray | None
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.grid.spec.kernel
+
+    @property
+    def score(self) -> float:
+        return self.grid.best_score
 
 
-def cell_picture(plane: Plane, grid: Grid, cell: Cell, cells: int = 64) -> tuple[Plane, Boundary]:
-    """A cell's settings, fitted to the plane."""
-    plane = plane_for(plane, grid)
-    fits = PlaneFits(plane, grid.spec.kernel, grid.values[cell[1]], grid.spec.class_weight, cells)
-    return plane, fits.fit(grid.Cs[cell[0]])
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    results: list[KernelResult]
+    without_input: list[Kernel]
+    """These kernels read a kind of column that the table lacks."""
+    errors: list[tuple[Kernel, InputError]]
+    rows: int
+
+    @property
+    def top(self) -> KernelResult:
+        return max(self.results, key=lambda result: result.score)
+
+    @property
+    def standard_error(self) -> float:
+        return self.top.grid.standard_error(self.top.grid.best_cell)
+
+    @property
+    def leaders(self) -> list[KernelResult]:
+        """These results are within one standard error of the top one, which is among them."""
+        lowest = self.top.score - self.standard_error - 1e-12
+        return [result for result in self.results if result.score >= lowest]
 
 
-def plane_for(plane: Plane, grid: Grid) -> Plane:
-    if grid.spec.text is not None:
-        raise InputError("The string kernel reads text, so it has no boundary to draw on a plane.")
-    preprocessing = grid.spec.preprocessing
-    return plane.rescaled(
-        "minmax" if plane.projected and preprocessing.non_negative else preprocessing.scaling
-    )
-
-
-def gallery(data: Dataset, plane: Plane, metric: str, progress: Progress) -> list[KernelResult]:
-    data, results = data.take(stratified_sample(data, MAX_ROWS)), []
-    for number, kernel in enumerate(KERNELS.values()):
-        step = progress.step(number, len(KERNELS), f"Tuning the {kernel.title.lower()} kernel")
+def gallery(
+    data: Dataset,
+    plane: Plane,
+    metric: str,
+    progress: Progress,
+    *,
+    text: str | None = None,
+    scaling: str | None = None,
+    class_weight: ClassWeight = "auto",
+) -> Gallery:
+    """Tune each kernel. The pictures have the axes of `plane`, and text kernels read the column `text`."""
+    data = data.take(stratified_sample(data, MAX_ROWS))
+    has_numbers = len(data.columns_of(Kind.TEXT)) < data.features.shape[1]
+    usable = [
+        kernel for kernel in KERNELS.values() if (text is not None if kernel.reads_text else has_numbers)
+    ]
+    results = []
+    errors = []
+    training = plane if plane.has_other_columns else plane_of(data, *(plane.columns or ()))
+    validated = None
+    for number, kernel in enumerate(usable):
         try:
-            results.append(
-                _tuned_kernel(
-                    data, plane, sweep(data, kernel=kernel.name, metric=metric, progress=step), step
-                )
+            grid = sweep(
+                data,
+                kernel=kernel.name,
+                metric=metric,
+                text=text if kernel.reads_text else None,
+                scaling=None if kernel.reads_text or kernel.needs_non_negative else scaling,
+                class_weight=class_weight,
+                progress=progress.step(number, len(usable)),
             )
+            # Every kernel has the same folds, so one plane serves them all.
+            validated = validated or validation_plane(data, grid, plane.columns)
+            results.append(_pictured(grid, training, validated))
         except InputError as error:
-            results.append(KernelResult(kernel, str(error)))
-    return results
+            errors.append((kernel, error))
+    if not results:
+        raise errors[0][1]
+    without_input = [kernel for kernel in KERNELS.values() if kernel not in usable]
+    return Gallery(results, without_input, errors, len(data))
 
 
-def _tuned_kernel(data: Dataset, plane: Plane, grid: Grid, progress: Progress) -> KernelResult:
-    cell, refits = grid.best_cell, Refits(data, grid.spec, MAX_ROWS)
-    alpha = refits.fit(refits.gram(grid.values[cell[1]]), grid.Cs[[cell[0]]], progress).alpha
-    picture = None if grid.spec.text else cell_picture(plane, grid, cell, 48)
-    score, support = grid.means[VALIDATION][cell], int(np.count_nonzero(alpha))
-    return KernelResult(grid.spec.kernel, "", grid.name_of(cell), score, support, picture)
+def _pictured(grid: Grid, training: Plane, validated: Plane) -> KernelResult:
+    if has_true_boundary(training, grid):
+        plane, boundary = cell_picture(training, grid, grid.best_cell, _MESH_CELLS)
+        if boundary.finished:
+            return KernelResult(grid, plane, boundary, None)
+    return KernelResult(grid, validated, None, out_of_fold_predictions(validated, grid, grid.best_cell))

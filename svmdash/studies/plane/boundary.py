@@ -6,36 +6,42 @@ from typing import Any
 import numpy as np
 from sklearn.utils.class_weight import compute_sample_weight
 
-from svmdash.studies.plane.mesh import Mesh
+from svmdash.studies.plane.mesh import OUTER_CELLS, Mesh
 from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import GAUSSIAN, Kernel
-from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
+from svmdash.svm.smo import working_set
+from svmdash.svm.solver import Path, solve_path
+from svmdash.svm.voting import fit_one_vs_one
 from svmdash.tuning.spec import ClassWeight
 
-_MAX_ENTRIES = 8_000_000
 NEVER_STOP = np.zeros(1, np.uint8)
+_MAX_ENTRIES = 8_000_000
+_MAX_ROUNDING_IN_Z = 0.02
+_NO_RIVAL = 1e299
 
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
     mesh: Mesh
     decision_values: np.ndarray
-    """[class, place on the mesh]: positive where the class beats every other."""
+    """The axes are [class, place on the mesh]. A value is positive where the class beats every other."""
     predicted: np.ndarray
-    """For each row of the plane."""
     alpha: np.ndarray
+    finished: bool = True
+    """If this is false, the solver stopped short, and nothing else here may be shown as its result."""
 
 
 class PlaneFits:
-    """Fits that share one Gram matrix, whose further columns are the mesh."""
+    """These fits share one Gram matrix, whose further columns are the mesh."""
 
     def __init__(
         self, plane: Plane, kernel: Kernel, value: Any, class_weight: ClassWeight = None, cells: int = 64
     ) -> None:
         self.plane = plane
-        self.mesh = Mesh(plane.frame, min(cells, int(np.sqrt(_MAX_ENTRIES / len(plane))) - 18))
+        affordable = int(np.sqrt(_MAX_ENTRIES / len(plane))) - 2 * OUTER_CELLS
+        self.mesh = Mesh(plane.frame, min(cells, affordable))
         places = np.concatenate([plane.points, self.mesh.points])
-        if kernel.reads == "non-negative numbers":
+        if kernel.needs_non_negative:
             places = np.maximum(places, 0)
         self.gram = kernel.gram(places[: len(plane)], places, value)
         self.starts = np.searchsorted(plane.codes, np.arange(len(plane.classes) + 1))
@@ -43,21 +49,47 @@ class PlaneFits:
 
     def fit(self, C: float, counts: np.ndarray | float = 1.0, stop: np.ndarray = NEVER_STOP) -> Boundary:
         size = len(self.plane)
-        columns, Cs = size + len(self.mesh.points), np.array([C], float)
-        votes: OneVsOneFits = fit_one_vs_one(
-            self.gram, columns, self.starts, self.weights * counts, Cs, True, stop
+        columns = size + len(self.mesh.points)
+        Cs = np.array([C], float)
+        fits = fit_one_vs_one(self.gram, columns, self.starts, self.weights * counts, Cs, True, stop)
+        on_mesh = fits.decision_values[0, :, size:]
+        return Boundary(
+            mesh=self.mesh,
+            # A class with no rows meets no rival, which leaves its scores at their starting value.
+            decision_values=np.where(on_mesh < _NO_RIVAL, on_mesh, -1.0),
+            predicted=fits.winners[0, :size],
+            alpha=fits.alpha[0],
+            finished=bool(fits.finished[0]) and _survives_rounding(self.gram, fits.alpha[0]),
         )
-        # A class with no rows meets no rival, which leaves its lead at the starting value.
-        decision_values = np.where(
-            votes.decision_values[0, :, size:] < 1e299, votes.decision_values[0, :, size:], -1.0
-        )
-        return Boundary(self.mesh, decision_values, votes.winners[0, :size], votes.alpha[0])
 
 
-def two_class_boundary(mesh: Mesh, scores: np.ndarray, row_scores: np.ndarray, alpha: np.ndarray) -> Boundary:
-    return Boundary(mesh, np.array([-scores, scores]), (row_scores >= 0).astype(int), alpha)
+def solve(gram: np.ndarray, signs: np.ndarray, Cs: np.ndarray) -> Path:
+    """Return the two-class solutions for ascending `Cs`."""
+    signs = np.ascontiguousarray(signs, float)
+    return solve_path(gram, signs, np.array(Cs, float), working_set(len(signs)), NEVER_STOP)
+
+
+def is_solved(gram: np.ndarray, path: Path) -> bool:
+    return bool(path.finished[-1]) and _survives_rounding(gram, path.beta[-1])
+
+
+def _survives_rounding(gram: np.ndarray, alpha: np.ndarray) -> bool:
+    """Return whether z can be trusted. The Gram matrix is float32, and a huge α magnifies its rounding."""
+    rounding = float(np.finfo(np.float32).eps) / 4 * float(gram.diagonal().max())
+    return bool(rounding * np.linalg.norm(alpha) < _MAX_ROUNDING_IN_Z)
+
+
+def two_class_boundary(
+    mesh: Mesh, scores: np.ndarray, row_scores: np.ndarray, alpha: np.ndarray, finished: bool = True
+) -> Boundary:
+    return Boundary(mesh, np.array([-scores, scores]), (row_scores >= 0).astype(int), alpha, finished)
 
 
 def similarity_at(distance: float, sigma: float) -> float:
     """Return the Gaussian kernel's value for two points that are `distance` apart."""
     return float(np.exp(-GAUSSIAN.gamma(sigma) * distance**2))
+
+
+def similarities(landmarks: np.ndarray, sigma: float, points: np.ndarray) -> np.ndarray:
+    """Return the features fⱼ, with a row for each point and a column for each landmark."""
+    return GAUSSIAN.matrix(np.array(landmarks, float), np.array(points, float), sigma).T

@@ -2,27 +2,43 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from svmdash.errors import InputError
-from svmdash.studies.plane.boundary import NEVER_STOP
+from svmdash.studies.plane.boundary import solve
+from svmdash.studies.plane.interior_point import solve_exactly
+from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import LINEAR
-from svmdash.svm.smo import working_set
-from svmdash.svm.solver import Path, solve_path
 
+EXACT = 1e-9
+"""A line is accepted if its duality gap is at most this share of its objective."""
 _MAX_POLISHED_ROWS = 20
-_ON_THE_MARGIN = 2e-3
+_MAX_STIFFNESS = 1e6
+"""Past this value of C Σ ‖x‖², SMO is slow and seldom exact."""
+_MAX_SMO_ROWS = 1000
+_ON_THE_MARGIN = 1e-6
+_ROUNDING = 1e-9
+
+
+class Straight(Protocol):
+    """This is any model with a straight boundary."""
+
+    @property
+    def theta(self) -> np.ndarray: ...
+
+    @property
+    def intercept(self) -> float: ...
 
 
 def hinge_cost(z: np.ndarray, signs: np.ndarray | float) -> np.ndarray:
-    """cost₁ where the sign is +1, and cost₀ where it is −1."""
+    """Return cost₁ where the sign is +1, and cost₀ where it is −1."""
     return np.maximum(0, 1 - signs * z)
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """Weights, and what they mean for the rows that they were fitted to."""
+    """A line is a set of weights, with what they mean for the points that they were fitted to."""
 
     points: np.ndarray
     signs: np.ndarray
@@ -40,7 +56,9 @@ class Line:
 
     @cached_property
     def slack(self) -> np.ndarray:
-        return hinge_cost(self.z, self.signs)
+        costs = hinge_cost(self.z, self.signs)
+        # A huge C would magnify the rounding of the points on the margin.
+        return np.where(costs > _ROUNDING, costs, 0)
 
     @property
     def norm(self) -> float:
@@ -48,13 +66,17 @@ class Line:
 
     @property
     def is_flat(self) -> bool:
-        """Where no line helps, θ is zero but for rounding, and every row is given the larger class."""
-        return bool(np.ptp(self.z) < 2 * _ON_THE_MARGIN and abs(self.z[0]) > 0.9)
+        """Where no line helps, θ is zero but for rounding, and every point is given the larger class."""
+        return bool(np.ptp(self.z) < 4e-3 and abs(self.z[0]) > 0.9)
 
     @property
     def width(self) -> float:
-        """Of the whole margin: 1/‖θ‖ on each side."""
+        """This is the width of the whole margin, which has 1/‖θ‖ on each side."""
         return np.inf if self.is_flat or not self.norm else 2 / self.norm
+
+    @property
+    def total_cost(self) -> float:
+        return float(self.slack.sum())
 
     @property
     def penalty(self) -> float:
@@ -62,7 +84,12 @@ class Line:
 
     @property
     def objective(self) -> float:
-        return self.C * float(self.slack.sum()) + self.penalty
+        return self.C * self.total_cost + self.penalty
+
+    @property
+    def dual_value(self) -> float:
+        theta = (self.alpha * self.signs) @ (self.points - self.points.mean(axis=0))
+        return float(self.alpha.sum() - theta @ theta / 2)
 
     @property
     def wrong(self) -> np.ndarray:
@@ -77,73 +104,75 @@ class Line:
         return (self.alpha > 0) & ~self.inside & ~self.wrong
 
 
-def solve(gram: np.ndarray, signs: np.ndarray, Cs: np.ndarray) -> Path:
-    return solve_path(
-        gram, np.ascontiguousarray(signs, float), np.array(Cs, float), working_set(len(signs)), NEVER_STOP
-    )
+def fit_line(points: np.ndarray, signs: np.ndarray, C: float, tolerance: float = EXACT) -> Line:
+    return fit_lines(points, signs, np.array([C]), tolerance)[0]
 
 
-def fit_lines(points: np.ndarray, signs: np.ndarray, Cs: np.ndarray) -> list[Line]:
-    """For ascending `Cs`."""
+def fit_lines(points: np.ndarray, signs: np.ndarray, Cs: np.ndarray, tolerance: float = EXACT) -> list[Line]:
+    """Return the solutions for ascending `Cs`. SMO's answer is kept only if its duality gap proves it."""
     centre = points.mean(axis=0)
-    path = solve(LINEAR.gram(points - centre, points - centre, None), signs, Cs)
-    lines = []
-    for C, beta, intercept in zip(Cs, path.beta, path.intercept, strict=True):
-        theta = beta @ points
-        lines.append(
-            _polished(Line(points, signs, float(C), theta, intercept - theta @ centre, np.abs(beta)))
-        )
-    return lines
+    centred = points - centre
+    lines = {}
+    quick_Cs = Cs[Cs * (centred**2).sum() <= _MAX_STIFFNESS]
+    if len(quick_Cs) and len(points) <= _MAX_SMO_ROWS:
+        path = solve(LINEAR.gram(centred, centred, None), signs, quick_Cs)
+        for C, beta, intercept in zip(quick_Cs.tolist(), path.beta, path.intercept, strict=True):
+            theta = beta @ centred
+            line = _polished(Line(points, signs, C, theta, intercept - theta @ centre, np.abs(beta)))
+            if _is_proved(line, tolerance):
+                lines[C] = line
+    return [lines.get(C) or Line(points, signs, C, *solve_exactly(points, signs, C)) for C in Cs.tolist()]
 
 
-def fit_line(points: np.ndarray, signs: np.ndarray, C: float) -> Line:
-    return fit_lines(points, signs, np.array([C]))[0]
+def _is_proved(line: Line, tolerance: float) -> bool:
+    if line.objective - line.dual_value > tolerance * line.objective:
+        return False
+    # At a tiny C the objective hardly depends on θ₀, and the gap alone would pass a wrong one.
+    return tolerance > EXACT or bool((line.alpha[line.inside | line.wrong] == line.C).all())
 
 
 def _polished(line: Line) -> Line:
-    """Put the free rows exactly on the margin, or C magnifies the solver's gap until a hand can win."""
+    """Put the points with 0 < α < C exactly on the margin, as SMO leaves them only close to it."""
     free = (line.alpha > 0) & (line.alpha < line.C)
     if not 0 < free.sum() <= _MAX_POLISHED_ROWS:
         return line
-    rows = line.points[free]
+    centre = line.points.mean(axis=0)
+    rows = line.points[free] - centre
     system = np.pad(rows @ rows.T, (0, 1), constant_values=1)
     system[-1, -1] = 0
     step = np.linalg.lstsq(system, np.append((line.signs - line.z)[free], 0))[0]
-    theta, intercept = line.theta + step[:-1] @ rows, line.intercept + step[-1]
-    exact = Line(line.points, line.signs, line.C, theta, intercept, line.alpha)
-    return exact if exact.objective < line.objective else line
+    alpha = line.alpha.copy()
+    alpha[free] += line.signs[free] * step[:-1]
+    if alpha.min() < 0 or alpha.max() > line.C:
+        return line
+    turn = step[:-1] @ rows
+    intercept = line.intercept + step[-1] - turn @ centre
+    return Line(line.points, line.signs, line.C, line.theta + turn, intercept, alpha)
 
 
-def hand_line(points: np.ndarray, signs: np.ndarray, C: float, ends: np.ndarray) -> Line:
-    """The line through two places, with the ‖θ‖ and the side for class 1 that make its objective least."""
-    along = ends[1] - ends[0] if np.any(ends[1] != ends[0]) else np.array([1.0, 0])
-    across = np.array([-along[1], along[0]]) / np.linalg.norm(along)
-    lines = []
-    for normal in (across, -across):
-        theta = normal * _best_norm(signs * ((points - ends[0]) @ normal), C)
-        lines.append(Line(points, signs, C, theta, -theta @ ends[0], np.zeros(len(points))))
-    return min(lines, key=lambda line: line.objective)
+def best_intercepts(scores: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the θ₀ with the least total cost for each row of θᵀx, and which points then have a cost.
+
+    As θ₀ rises past a point's corner, that point starts or stops to cost. The slope of the total is zero
+    once as many corners are passed as there are points of class 1.
+    """
+    corners = signs - scores
+    ones = np.count_nonzero(signs > 0)
+    order = np.argpartition(corners, [ones - 1, ones], axis=1)
+    passed = np.zeros(scores.shape, bool)
+    np.put_along_axis(passed, order[:, :ones], True, axis=1)
+    intercepts = np.take_along_axis(corners, order[:, ones - 1 : ones + 1], axis=1).mean(axis=1)
+    return intercepts, passed != (signs > 0)
 
 
-def _best_norm(clearances: np.ndarray, C: float) -> float:
-    """While the k nearest rows pay, the best norm is C × their sum; the kth stops at 1 / its own."""
-    nearest_first = np.sort(clearances)
-    stops_paying = 1 / np.maximum(nearest_first, 1e-300)
-    # Not quite zero, so that even a hopeless line keeps its direction.
-    return float(max(np.minimum(C * np.cumsum(nearest_first), stops_paying).max(), 1e-6))
-
-
-def most_influential(line: Line) -> int:
-    """The row that costs the most, unless it is the last of its class."""
-    has_company = np.array([np.count_nonzero(line.signs == sign) > 1 for sign in (-1, 1)])[
-        (line.signs > 0) * 1
-    ]
-    if not has_company.any():
-        raise InputError("Each class has a single row, so none can be left out. Add points.")
-    return int(np.where(has_company, -line.signs * line.z, -np.inf).argmax())
-
-
-def turn_between(first: Line, second: Line) -> float:
-    """In degrees."""
-    cosine = first.theta @ second.theta / max(first.norm * second.norm, 1e-300)
-    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+def level_ends(plane: Plane, model: Straight, level: float = 0) -> np.ndarray:
+    """Return two points on z = level, far outside the picture."""
+    length = float(np.linalg.norm(model.theta))
+    has_direction = length * plane.size > _ROUNDING
+    normal = model.theta / length if has_direction else np.array([1.0, 0])
+    middle = plane.frame.mean(axis=0)
+    reach = 4 * plane.size
+    rise = level - model.intercept - middle @ model.theta
+    offset = np.clip(rise / max(length, _ROUNDING / plane.size), -reach, reach)
+    along = np.array([-normal[1], normal[0]])
+    return middle + offset * normal + reach * np.array([along, -along])

@@ -7,7 +7,8 @@ import numpy as np
 from contourpy import contour_generator
 
 _OUTER = np.array([0.02, 0.05, 0.09, 0.14, 0.2, 0.3, 0.45, 0.7, 1.2])
-"""Ever coarser cells beyond the frame, for a chart that is wider or taller than the data."""
+"""These ever coarser cells lie beyond the frame, for a chart that is wider or taller than the data."""
+OUTER_CELLS = len(_OUTER)
 
 
 class Mesh:
@@ -26,19 +27,16 @@ class Mesh:
         return scores.reshape(len(self.ys), len(self.xs))
 
     def curve(self, scores: np.ndarray, level: float = 0) -> np.ndarray:
-        """Points, with a row of NaN between pieces."""
-        lines = contour_generator(self.xs, self.ys, self.shaped(scores), line_type="ChunkCombinedNan").lines(
-            level
-        )
+        """Return the points of a level curve, with a row of NaN between its pieces."""
+        contours = contour_generator(self.xs, self.ys, self.shaped(scores), line_type="ChunkCombinedNan")
+        lines = contours.lines(level)
         return np.empty((0, 2)) if lines[0][0] is None else np.asarray(lines[0][0])
 
     def region(self, scores: np.ndarray, level: float = 0) -> np.ndarray:
-        """The outlines of where the score is above the level. Holes run the other way round."""
+        """Return the outlines of where the score is above the level. Holes run the other way round."""
         contours = contour_generator(self.xs, self.ys, self.shaped(scores), fill_type="ChunkCombinedOffset")
         filled: Any = contours.filled(level, np.inf)
         (points,), (starts,) = filled
-        return (
-            np.empty((0, 2))
-            if points is None
-            else np.insert(points, starts[1:-1].astype(int), np.nan, axis=0)
-        )
+        if points is None:
+            return np.empty((0, 2))
+        return np.insert(points, starts[1:-1].astype(int), np.nan, axis=0)

@@ -1,9 +1,13 @@
 """Adding, moving, relabelling and deleting points by hand."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from svmdash.errors import InputError
-from svmdash.studies.plane.projection import DELETED, REST, Edit
+from svmdash.studies.plane.projection import DELETED, REST, Edit, Plane
+from svmdash.ui.stage.encoding import marks_at
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.setting_groups.lessons import MAX_EDITS
@@ -20,9 +24,9 @@ def _codes(workspace: Workspace) -> tuple[int, int]:
 
 
 def editing_controls(workspace: Workspace, scene: Scene) -> None:
-    names = (
-        ("●", "◆") if workspace.two_classes == (0, 1) else workspace.original.classes[list(_codes(workspace))]
-    )
+    names = ["●", "◆"]
+    if workspace.two_classes != (0, 1):
+        names = workspace.original.classes[list(_codes(workspace))].tolist()
     tools = {
         "add0": tr("Add {name}", name=names[0]),
         "add1": tr("Add {name}", name=names[1]),
@@ -32,6 +36,15 @@ def editing_controls(workspace: Workspace, scene: Scene) -> None:
     scene.choice("tool", tr("Drag any point, or click to"), tools, workspace.settings.tool)
     scene.button(tr("Undo"), workspace.undo, enabled=bool(workspace.history))
     scene.button(tr("Reset"), lambda: workspace.edit_points(()), enabled=bool(workspace.settings.points))
+
+
+def editable(workspace: Workspace, plane: Plane) -> dict[str, Any]:
+    """Return the keywords of `Scene.chart` that let the visitor edit a chart's points."""
+    return {
+        "on": partial(edit, workspace),
+        "marks": marks_at(plane.in_units(plane.points), plane.rows),
+        "drag": True,
+    }
 
 
 def edit(workspace: Workspace, gesture: Gesture) -> None:
@@ -50,9 +63,10 @@ def edit(workspace: Workspace, gesture: Gesture) -> None:
 
 
 def _edit_for(workspace: Workspace, gesture: Gesture) -> Edit | None:
-    plane, tool = workspace.plane, workspace.settings.tool
+    plane = workspace.plane
+    tool = workspace.settings.tool
     negative, positive = _codes(workspace)
-    place = plane.scaled(gesture.x, gesture.y)
+    place = plane.place_at(gesture.x, gesture.y)
     if gesture.kind == "tap" and tool in ("add0", "add1"):
         last_row = max([int(plane.rows.max()), *(each.row for each in workspace.settings.points)])
         return Edit(last_row + 1, *place, positive if tool == "add1" else negative)
@@ -65,5 +79,5 @@ def _edit_for(workspace: Workspace, gesture: Gesture) -> Edit | None:
         return Edit(gesture.mark, *place, code)
     if gesture.kind == "delete" or tool == "delete":
         return Edit(gesture.mark, 0, 0, DELETED)
-    x, y = plane.points[found[0]].round(3).tolist()
+    x, y = plane.place_of(plane.points[found[0]])
     return Edit(gesture.mark, x, y, negative if code == positive else positive)

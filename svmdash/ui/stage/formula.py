@@ -41,17 +41,29 @@ def worked(
         rounded = [_rounded(float(value), digits) for value in values]
         if show(compute(*rounded)) == result:
             break
-    return Formula(title, symbols, _filled(template, rounded), result)
+    return Formula(title, symbols, filled(template, rounded), result)
 
 
-def sum_of_products(title: str, symbols: str, pairs: Sequence[tuple[float, float]], start: float) -> Formula:
+def sum_of_products(
+    title: str,
+    symbols: str,
+    pairs: Sequence[tuple[float, float]],
+    start: float | None = None,
+    show: Callable[[float], str] = number,
+) -> Formula:
     """Return the formula `start + a × b + …`, with a product for each pair."""
+    starts = [] if start is None else [start]
 
-    def compute(first: float, *factors: float) -> float:
-        return first + sum(a * b for a, b in zip(factors[::2], factors[1::2], strict=True))
+    def compute(*values: float) -> float:
+        factors = values[len(starts) :]
+        return sum(values[: len(starts)]) + sum(
+            a * b for a, b in zip(factors[::2], factors[1::2], strict=True)
+        )
 
-    values = [start, *(factor for pair in pairs for factor in pair)]
-    return worked(title, symbols, "{}" + " + {} × {}" * len(pairs), values, compute)
+    template = " + ".join(["{}"] * len(starts) + ["{} × {}"] * len(pairs))
+    return worked(
+        title, symbols, template, [*starts, *(each for pair in pairs for each in pair)], compute, show
+    )
 
 
 def _rounded(value: float, digits: int) -> float:
@@ -60,12 +72,13 @@ def _rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
-def _filled(template: str, values: Sequence[float]) -> str:
+def filled(template: str, values: Sequence[float]) -> str:
+    """Return a template with numbers in it. They keep all their digits, so round them first."""
     text = template.format(*(_printed(value) for value in values))
     # A negative number needs no brackets at the start or after a plus sign, unless it is raised to a power.
     negative = r"\(−([\d.,e−]+)\)(?![²³^])"
     text = re.sub(r"\+ " + negative, r"− \1", text)
-    return re.sub(r"(^|[(\[])" + negative, r"\1−\2", text)
+    return re.sub(r"(^|[(\[]|, |= )" + negative, r"\1−\2", text)
 
 
 def _printed(value: float) -> str:

@@ -1,7 +1,5 @@
 """Numbers as captions and read-outs print them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 
@@ -26,12 +24,3 @@ def number(value: float) -> str:
 def decimals(value: float, places: int = 2) -> str:
     """Return a number with a fixed count of decimal places."""
     return f"{value:z,.{places}f}".replace("-", "−")
-
-
-def weighted_sum(intercept: float, weights: Sequence[float] | np.ndarray, names: Sequence[str]) -> str:
-    """Return `intercept + weight name + …`. No weight is rounded to zero."""
-    text = number(intercept)
-    for weight, name in zip(weights, names, strict=True):
-        sign = "−" if weight < 0 else "+"
-        text += f" {sign} {number(abs(weight))}\u202f{name}"
-    return text

@@ -151,6 +151,11 @@ class Workspace:
 
     @property
     def plane(self) -> Plane:
+        """The 2-D view with its edits, under the chosen scaling."""
+        return self._standard_plane.rescaled(self.settings.scaling)
+
+    @property
+    def _standard_plane(self) -> Plane:
         unedited = self.results.quick(plane_of, self.original, self.settings.x, self.settings.y)
         return unedited.edited(self.settings.points)
 
@@ -159,7 +164,7 @@ class Workspace:
         """The table that models use: the 2-D view once it has been edited, and otherwise the original."""
         if not self.settings.points:
             return self.original
-        return self.results.quick(Plane.dataset, self.plane, self.original.name)
+        return self.results.quick(Plane.dataset, self._standard_plane, self.original.name)
 
     @property
     def two_classes(self) -> tuple[int, int]:

@@ -3,17 +3,17 @@
 import streamlit as st
 
 from svmdash.figures.plane import boundary_figure
-from svmdash.studies.plane.boundary import PlaneFits, similarity_at
+from svmdash.studies.plane.boundary import PlaneFits
 from svmdash.svm.kernels import GAUSSIAN
 from svmdash.ui.app.pages import PAGES, QUESTIONS
 from svmdash.ui.app.router import script_of
 from svmdash.ui.app.tour import go_to
 from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.formulas import KERNEL_SCORE, gaussian_formula
+from svmdash.ui.controls.plane import prepare, sigma_slider, unfinished
 from svmdash.ui.controls.widgets import say
 from svmdash.ui.prose import home as prose
-from svmdash.ui.stage.formula import Formula, worked
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
@@ -21,35 +21,27 @@ from svmdash.wording import tr
 
 def playground(workspace: Workspace, scene: Scene) -> None:
     C = scene.C()
-    sigma = scene.sigma()
     plane = workspace.plane
-    need_solver()
+    sigma = sigma_slider(scene, plane)
+    prepare(scene, plane)
     fit = PlaneFits(plane, GAUSSIAN, sigma).fit(C)
-    errors = int((fit.predicted != plane.codes).sum())
-    support = int((fit.alpha > 0).sum())
     about = tr("The points, and a Gaussian SVM's boundary between their classes.")
     scene.chart("boundary", boundary_figure(plane, fit), about)
-    scene.readouts = {tr("Support vectors"): f"{support:,}", tr("Errors"): f"{errors:,}"}
-    scene.caption = tr(
-        "The **{support:,} outlined points** are the support vectors: only they decide the boundary. "
-        "It gets {errors:,} of the {total:,} points wrong.",
-        support=support,
-        errors=errors,
-        total=len(plane),
-    )
-    scene.plane_note(plane)
-    explain(
-        scene,
-        prose.PLAYGROUND,
-        Formula(tr("The decision score of a point x"), "z = θ₀ + Σ αᵢ sᵢ k(xᵢ, x)"),
-        worked(
-            tr("The Gaussian kernel, for two points at a distance of 1"),
-            "k(x, x′) = exp(−[‖x − x′‖²]/[2σ²])",
-            "exp(−[1]/[2 × {}²])",
-            [sigma],
-            lambda sigma: similarity_at(1, sigma),
-        ),
-    )
+    scene.caption = unfinished(C)
+    if fit.finished:
+        errors = int((fit.predicted != plane.codes).sum())
+        support = int((fit.alpha > 0).sum())
+        scene.readouts = {tr("Support vectors"): f"{support:,}", tr("Errors"): f"{errors:,}"}
+        scene.caption = tr(
+            "The **{support:,} outlined points** are the support vectors: only they decide the boundary. "
+            "It gets {errors:,} of the {total:,} points wrong.",
+            support=support,
+            errors=errors,
+            total=len(plane),
+        )
+    distance = float(f"{plane.unit:.1g}")
+    title = tr("The Gaussian kernel, for two points at a distance of {distance:g}", distance=distance)
+    explain(scene, prose.PLAYGROUND, KERNEL_SCORE, gaussian_formula(title, distance, sigma))
 
 
 def welcome(session: Session) -> None:

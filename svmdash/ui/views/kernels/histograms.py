@@ -1,63 +1,104 @@
 """The kernels that compare two histograms."""
 
-from svmdash.data.schema import Kind
-from svmdash.figures.kernels import bins_figure
+from functools import partial
+
+import numpy as np
+
+from svmdash.figures.kernels.histograms import bins_figure
 from svmdash.figures.theme import ACCENT
-from svmdash.studies.kernels.similarity import bin_by_bin
-from svmdash.svm.kernels import KERNELS
+from svmdash.studies.kernels.histograms import (
+    HISTOGRAM_KERNELS,
+    MIN_BINS,
+    Histograms,
+    bin_by_bin,
+    histograms_of,
+    mean_similarities,
+    similarity_from_sum,
+)
+from svmdash.svm.kernels import Kernel
+from svmdash.ui.controls.chart_choice import chart_choice
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.stand_in import stand_in
-from svmdash.ui.stage.numbers import bold, number
+from svmdash.ui.prose import kernels as prose
+from svmdash.ui.stage.formula import Formula, worked
+from svmdash.ui.stage.numbers import number
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import tr
+from svmdash.wording import joined, quoted, tr
 
-_MIN_BINS, _MAX_BINS = 8, 500
+_OBSTACLES = {
+    "few columns": tr(
+        "The current data has fewer than {count} columns of numbers, too few for a histogram.", count=MIN_BINS
+    ),
+    "negative values": tr("The current data has negative values, and a count cannot be negative."),
+}
 
 
 def histograms(workspace: Workspace, scene: Scene) -> None:
-    data, settings = workspace.data, workspace.settings
-    numbers = data.features[data.columns_of(Kind.NUMBER)]
-    is_own = _MIN_BINS <= numbers.shape[1] <= _MAX_BINS and not (numbers < 0).any(axis=None)
-    if not is_own:
-        data = stand_in(workspace, scene, "digits", tr("The current data is not a set of counts."))
-        numbers = data.features
-    as_image = not is_own or workspace.source == "digits"
-    kernel = KERNELS[
-        scene.choice(
-            "bins", "Kernel", {name: KERNELS[name].title for name in ("intersection", "chi2")}, settings.bins
+    chart_choice(scene, "histograms")
+    settings = workspace.settings
+    table = workspace.results.quick(histograms_of, workspace.data)
+    if table.obstacle:
+        table = workspace.results.quick(
+            histograms_of, stand_in(workspace, scene, "digits", _OBSTACLES[table.obstacle])
         )
-    ]
-    rows = [
-        int(
-            scene.slider(
-                name, label, (1, len(data)), min(getattr(settings, name) or default, len(data)), 1, whole=True
-            )
-        )
-        - 1
-        for name, label, default in (("row", "First row", 4), ("other_row", "Second row", 9))
-    ]
-    sigma = scene.sigma(2) if kernel.axis else 1
+    titles = {name: kernel.title for name, kernel in HISTOGRAM_KERNELS.items()}
+    kernel = HISTOGRAM_KERNELS[scene.choice("bins", tr("Kernel"), titles, settings.bins)]
+    size = len(table.data)
+    first_row = min(settings.row or 4, size)
+    second_row = min(settings.other_row or 9, size)
+    scene.slider("row", tr("First row"), (1, size), first_row, 1, whole=True)
+    scene.slider("other_row", tr("Second row"), (1, size), second_row, 1, whole=True)
+    sigma = scene.sigma(float(f"{np.sqrt(len(table.columns)) / 4:.1g}")) if kernel.has_sigma else 1
     need_solver()
-    low, span = numbers.min(), numbers.max() - numbers.min()
-    first, second = ((numbers.iloc[rows] - low) / span).fillna(0).to_numpy()
-    similarity = bin_by_bin(kernel, first, second, sigma)
-    for name, row, values in zip(("first", "second"), rows, (first, second), strict=True):
-        title = f"Row {row + 1}: class {data.labels.iloc[row]}"
-        scene.chart(name, bins_figure(values, 1, as_image), "One row's bins.", title, 4, "tile")
-    title, total = (
-        ("What each bin adds to χ²" if kernel.axis else "What each bin adds: the smaller"),
-        similarity.parts.sum(),
+
+    first = table.bins(first_row - 1)
+    second = table.bins(second_row - 1)
+    for name, row, bins in (("first", first_row, first), ("second", second_row, second)):
+        title = tr("Row {row:,}: class {name}", row=row, name=quoted(table.data.labels.iloc[row - 1]))
+        scene.chart(name, bins_figure(bins, table.image_side), tr("The bins of one row."), title, 4, "tile")
+    parts = bin_by_bin(kernel, first, second)
+    title = tr("Each bin's part of χ²") if kernel.has_sigma else tr("The smaller value in each bin")
+    about = tr("What each bin adds to the kernel's sum.")
+    scene.chart("parts", bins_figure(parts, table.image_side, ACCENT), about, title, 4, "tile")
+
+    formulas = _formulas(kernel, float(parts.sum()), sigma)
+    value = formulas[-1].result
+    scene.readouts = {tr("Sum over bins"): number(parts.sum()), tr("Similarity k"): value}
+    summary = tr("The similarity of these two rows is **k = {value}**.", value=value)
+    scene.caption = joined([summary, _typical(table, kernel, first_row, sigma)])
+    scene.notes.append(tr("Each bin is scaled to run from 0 to 1 over the table, and a blank counts as 0."))
+    if table.image_side:
+        scene.notes.append(
+            tr("The bins are drawn as a picture of {side} × {side} pixels.", side=table.image_side)
+        )
+    explain(scene, prose.HISTOGRAMS, *formulas)
+
+
+def _formulas(kernel: Kernel, total: float, sigma: float) -> list[Formula]:
+    if not kernel.has_sigma:
+        return [Formula(tr("The intersection kernel"), "k(x, x′) = Σ min(xⱼ, x′ⱼ)", result=number(total))]
+    distance = Formula(tr("The chi-square distance"), "χ² = Σ [(xⱼ − x′ⱼ)²]/[xⱼ + x′ⱼ]", result=number(total))
+    similarity = worked(
+        tr("The chi-square kernel"),
+        "k(x, x′) = exp(−[χ²]/[2σ²])",
+        "exp(−[{}]/[2 × {}²])",
+        [total, sigma],
+        partial(similarity_from_sum, kernel),
     )
-    scene.chart(
-        "parts", bins_figure(similarity.parts.to_numpy(), 1, as_image, ACCENT), title, title, 4, "tile"
+    return [distance, similarity]
+
+
+def _typical(table: Histograms, kernel: Kernel, row: int, sigma: float) -> str:
+    means = mean_similarities(table, kernel, row - 1, sigma)
+    if means is None:
+        return ""
+    return tr(
+        "Over {count:,} rows of the table, row {row:,} has a mean k of {own} with its own class, and "
+        "{other} with the other classes.",
+        count=len(table.sample),
+        row=row,
+        own=number(means[0]),
+        other=number(means[1]),
     )
-    scene.readouts = {"Sum over bins": number(total), "Similarity k": number(similarity.value)}
-    scene.formulas = [f"k = {kernel.formula} = {bold(number(similarity.value))}"]
-    scene.caption = (
-        "A difference counts for more in a faint bin than in a full one. The sum is a distance, which σ "
-        "turns into a similarity."
-        if kernel.axis
-        else "Two histograms are as alike as the ink that they share. Pick two rows of one class, and the "
-        "overlap grows."
-    ) + " Bins are scaled to [0, 1], as neither kernel can take a negative value."

@@ -1,0 +1,27 @@
+"""A bar for each of some substrings."""
+
+import pandas as pd
+
+from svmdash.figures.theme import (
+    Figure,
+    axis,
+    figure,
+    literal,
+)
+
+
+def substrings_figure(values: pd.Series, title: str, colours: list[str] | str) -> Figure:
+    """Draw horizontal bars, with the first on top. A space is shown as ␣."""
+    places = list(range(len(values)))
+    names = [literal(text.replace(" ", "␣")) for text in values.index]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values.to_numpy(float),
+        "y": places,
+        "marker": {"color": colours},
+        "hovertemplate": "%{x:.3f}<extra></extra>",
+    }
+    yaxis = axis(tickvals=places, ticktext=names, range=[max(len(values), 8) - 0.5, -0.5], showgrid=False)
+    yaxis["tickfont"] = {"family": "monospace", "size": 13}
+    return figure([bars], axis(title), yaxis, margin={"l": 48, "r": 8, "t": 4, "b": 40})

@@ -1,0 +1,78 @@
+"""Two points, the products of their features, and the work that a kernel saves."""
+
+import numpy as np
+
+from svmdash.figures.theme import (
+    ACCENT,
+    ALARM,
+    GOOD,
+    INK,
+    PAPER,
+    SOFT_INK,
+    Figure,
+    axis,
+    dots,
+    dots_at,
+    figure,
+    line,
+    named,
+)
+from svmdash.studies.kernels.trick import MAX_DEGREE, REACH, feature_count, kernel_multiplications, powers
+from svmdash.wording import tr
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MAX_NAMED_BARS = 15
+
+
+def points_figure(points: np.ndarray) -> Figure:
+    spokes = np.array([points[0], (0, 0), points[1]])
+    marker = {"size": 28, "color": PAPER, "line": {"color": ACCENT, "width": 3}}
+    labels = {
+        "mode": "markers+text",
+        "text": ["<b>x</b>", "<b>x′</b>"],
+        "textfont": {"color": INK, "size": 14},
+    }
+    traces = [
+        line(spokes[:, 0], spokes[:, 1], ACCENT, 2),
+        dots_at(points, marker, **labels, **named("", "%{x}, %{y}")),
+    ]
+    span = [-1.12 * REACH, 1.12 * REACH]
+    options = {"range": span, "zeroline": True, "zerolinecolor": SOFT_INK, "dtick": 1, "constrain": "domain"}
+    return figure(traces, axis("x₁", **options), axis("x₂", scaleanchor="x", **options))
+
+
+def products_figure(products: np.ndarray, degree: int) -> Figure:
+    names = [_power("x₁", first) + _power("x₂", second) or "1" for first, second in powers(degree)]
+    bars = {
+        "type": "bar",
+        "y": products,
+        "customdata": names,
+        "marker": {"color": ACCENT},
+        "hovertemplate": "%{customdata}: %{y:.4~g}<extra></extra>",
+    }
+    xaxis = axis(tr("feature"), showgrid=False, showticklabels=False)
+    if len(names) <= _MAX_NAMED_BARS:
+        xaxis |= {"showticklabels": True, "tickvals": list(range(len(names))), "ticktext": names}
+    return figure([bars], xaxis, axis("φⱼ(x) × φⱼ(x′)", zeroline=True, zerolinecolor=SOFT_INK))
+
+
+def work_figure(columns: int, degree: int) -> Figure:
+    degrees = list(range(1, MAX_DEGREE + 1))
+    traces = []
+    for name, colour, count in (
+        (tr("with φ"), ALARM, feature_count),
+        (tr("with k"), GOOD, kernel_multiplications),
+    ):
+        counts = [float(count(columns, each)) for each in degrees]
+        traces.append(line(degrees, counts, colour, 2.5, **named(name, "d = %{x}: %{y:.4~g}")))
+        traces.append(dots([degree], [counts[degree - 1]], {"color": colour, "size": 11}))
+    yaxis = axis(tr("multiplications"), type="log", exponentformat="power")
+    if feature_count(columns, MAX_DEGREE) < 1e4:
+        yaxis = axis(tr("multiplications"), rangemode="tozero")
+    return figure(traces, axis(tr("degree d"), dtick=1, tickangle=0), yaxis)
+
+
+def _power(symbol: str, power: int) -> str:
+    if power < 2:
+        return symbol if power else ""
+    return symbol + str(power).translate(_SUPERSCRIPTS)

@@ -1,0 +1,94 @@
+"""One step of SMO: the forces on the boundary, the α, and the two values that close in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmdash.figures.lines import arrow_points, line_trace, side_traces
+from svmdash.figures.plane import (
+    GAP,
+    curve_trace,
+    handles,
+    plane_figure,
+    row_traces,
+)
+from svmdash.figures.theme import (
+    ACCENT,
+    ALARM,
+    GOOD,
+    INK,
+    SOFT_INK,
+    Figure,
+    axis,
+    colour_of,
+    dots,
+    figure,
+    line,
+    log_axis,
+    named,
+)
+from svmdash.studies.margin.solver import Run, forces
+from svmdash.studies.plane.projection import Plane
+from svmdash.wording import tr
+
+_LONGEST_ARROW = 0.16
+"""This is a share of the picture's size."""
+_LOG_SCALE_PAST = 12
+
+
+def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Figure:
+    fit = run.lines[step]
+    traces = [*side_traces(plane, fit), line_trace(plane, fit, INK, 2.5)] if fit.norm else []
+    # One scale serves the whole run, so that an arrow changes only when its α does.
+    tips = plane.points + forces(fit) * _LONGEST_ARROW * plane.size / _largest_alpha(run)
+    pushing = np.flatnonzero(fit.alpha).tolist()
+    arrows = [arrow_points(plane.points[each], tips[each], 0.02 * plane.size) for each in pushing]
+    numbers = {
+        "mode": "text",
+        "text": [f"\u2002{number}" for number in range(1, len(plane) + 1)],
+        "textposition": "top right",
+        "textfont": {"color": SOFT_INK, "size": 12},
+    }
+    traces += [
+        curve_trace(
+            plane, np.vstack([*arrows, GAP]), ALARM, 2.2, name=tr("push, α"), showlegend=bool(arrows)
+        ),
+        handles(plane, plane.points[list(ringed)]),
+        *row_traces(plane),
+        curve_trace(plane, plane.points, **numbers),
+    ]
+    return plane_figure(plane, traces)
+
+
+def progress_figure(run: Run, step: int) -> Figure:
+    objectives = np.array([each.objective for each in run.lines])
+    duals = np.array([each.dual_value for each in run.lines])
+    steps = np.arange(step + 1)
+    traces = []
+    for name, colour, values in ((tr("objective"), ACCENT, objectives), (tr("dual value"), GOOD, duals)):
+        traces.append(line(steps, values[steps], colour, 2.5, **named(name, "%{x}: %{y:.4~g}")))
+        traces.append(dots([step], [values[step]], {"color": colour, "size": 10}, cliponaxis=False))
+    yaxis = axis(range=[0, 1.05 * objectives.max()])
+    if objectives.max() > _LOG_SCALE_PAST * objectives[-1]:
+        ends = np.array([duals[duals > 0].min(initial=objectives[-1]) / 2, objectives.max() * 1.5])
+        yaxis = log_axis("", ends, range=np.log10(ends).tolist())
+    xaxis = axis(tr("step"), range=[0, run.steps + 0.3], dtick=run.steps // 8 + 1)
+    return figure(traces, xaxis, yaxis)
+
+
+def alpha_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Figure:
+    outline = {"color": INK, "width": [2 if each in ringed else 0 for each in range(len(plane))]}
+    bars = {
+        "type": "bar",
+        "x": np.arange(1, len(plane) + 1),
+        "y": run.lines[step].alpha,
+        "marker": {"color": [colour_of(plane.look(code)) for code in plane.codes.tolist()], "line": outline},
+        "hovertemplate": "α = %{y:.3~g}<extra></extra>",
+    }
+    yaxis = axis("α", range=[0, 1.05 * _largest_alpha(run)], nticks=3)
+    xaxis = axis(tr("point"), dtick=1, showgrid=False, tickangle=0)
+    return figure([bars], xaxis, yaxis, margin={"l": 48, "r": 8, "t": 6, "b": 36})
+
+
+def _largest_alpha(run: Run) -> float:
+    return max(float(each.alpha.max()) for each in run.lines) or run.lines[0].C

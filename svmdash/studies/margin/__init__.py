@@ -1,0 +1,1 @@
+"""The numbers for the Margin page."""

@@ -1,0 +1,106 @@
+"""The solver's own SMO, run one step at a time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdash.studies.plane.linear import Line, best_intercepts
+from svmdash.studies.plane.projection import Plane
+from svmdash.svm.kernels import LINEAR
+from svmdash.svm.smo import smo, working_set
+
+MAX_POINTS = 14
+MAX_STEPS = 300
+_CLOSED_GAP = 1e-4
+"""A run ends when its duality gap is under this share of the objective."""
+_SMALLEST_VIOLATION = 1e-6
+
+Pair = tuple[int, int]
+
+
+class Pick(NamedTuple):
+    """A pick makes one step use two points of the learner's choice. They are given by `Plane.rows`."""
+
+    step: int
+    first: int
+    second: int
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    lines: list[Line]
+    """There is a line for the start and one after each step, each with the θ₀ that suits its θ best."""
+    pairs: list[Pair]
+    """These are the positions of the two points that each step changed."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.pairs)
+
+    @property
+    def finished(self) -> bool:
+        return is_optimal(self.lines[-1])
+
+
+def is_optimal(line: Line) -> bool:
+    return line.objective - line.dual_value <= _CLOSED_GAP * line.objective
+
+
+def run_smo(plane: Plane, C: float, picks: tuple[Pick, ...] = ()) -> Run:
+    """Run from α = 0. Where a pick names points that are absent or cannot move, the solver chooses."""
+    positions = {row: position for position, row in enumerate(plane.rows.tolist())}
+    chosen = {
+        pick.step: (positions[pick.first], positions[pick.second])
+        for pick in picks
+        if pick.first in positions and pick.second in positions
+    }
+    lines = [_line_for(plane.points, plane.signs, C, np.zeros(len(plane)))]
+    pairs: list[Pair] = []
+    while len(pairs) < MAX_STEPS and not is_optimal(lines[-1]):
+        stepped = smo_step(lines[-1], chosen.get(len(pairs))) or smo_step(lines[-1])
+        if stepped is None:
+            break
+        lines.append(stepped[0])
+        pairs.append(stepped[1])
+    return Run(lines, pairs)
+
+
+def smo_step(line: Line, pair: Pair | None = None) -> tuple[Line, Pair] | None:
+    """Return the line after one step and the pair that it changed, or None if the dual value cannot rise.
+
+    The solver picks from its working set, so a working set of two points makes it use that pair.
+    """
+    members = np.arange(len(line.signs)) if pair is None else np.array(pair)
+    size = len(members)
+    centred = line.points - line.points.mean(axis=0)
+    gram = LINEAR.gram(centred, centred, None)
+    beta = line.alpha * line.signs
+    residual = (line.signs - line.z)[members]
+    work = working_set(size)
+    work.rows[:size] = members
+    work.residual[:size] = residual
+    work.beta[:size] = beta[members]
+    work.lower[:size] = np.minimum(line.C * line.signs[members], 0)
+    work.upper[:size] = np.maximum(line.C * line.signs[members], 0)
+    work.diagonal[:size] = gram.diagonal()[members]
+    smo(gram, work, size, True, _SMALLEST_VIOLATION, 1)
+
+    changed = members[work.beta[:size] != beta[members]].tolist()
+    if len(changed) != 2:
+        return None
+    beta[members] = work.beta[:size]
+    return _line_for(line.points, line.signs, line.C, np.abs(beta)), (changed[0], changed[1])
+
+
+def _line_for(points: np.ndarray, signs: np.ndarray, C: float, alpha: np.ndarray) -> Line:
+    theta = (alpha * signs) @ (points - points.mean(axis=0))
+    intercepts, _ = best_intercepts((points @ theta)[None], signs)
+    return Line(points, signs, C, theta, float(intercepts[0]), alpha)
+
+
+def forces(line: Line) -> np.ndarray:
+    """Return each point's push on the boundary. It has length α, and leads away from its own side."""
+    if not line.norm:
+        return np.zeros_like(line.points)
+    return -(line.alpha * line.signs)[:, None] * line.theta / line.norm
