@@ -65,7 +65,7 @@ async () => {
       input.click();
     } else if (input) {
       const share = (input.value - input.min) / (input.max - input.min);
-      input.value = Number(input.min) + (input.max - input.min) * (share > 0.45 ? share - 0.2 : share + 0.2);
+      input.value = Number(input.min) + (input.max - input.min) * ((share + 0.41) % 1);
       change(input);
     }
   }
@@ -78,12 +78,13 @@ async () => {
   function nextMove(moved) {
     for (const canvas of stage().querySelectorAll('[role="application"]')) {
       const name = `${canvas.closest(".svm-chart").dataset.chart} chart`;
-      if (!moved.includes(name)) return [name, () => drag(canvas)];
+      if (!moved.includes(name)) return { name, move: () => drag(canvas), repeats: true };
     }
     const controls = [...stage().querySelectorAll("[data-control]:not(details, :disabled)")];
     // Sliders come first, as a switch may replace the chart that they move.
     for (const control of [...controls.filter((each) => each.matches(".svm-slider")), ...controls]) {
-      if (!moved.includes(control.dataset.control)) return [control.dataset.control, () => use(control)];
+      const name = control.dataset.control;
+      if (!moved.includes(name)) return { name, move: () => use(control), repeats: control.matches(".svm-slider") };
     }
     return null;
   }
@@ -91,9 +92,12 @@ async () => {
   const moved = [];
   const differences = [];
   for (let next = nextMove(moved); next; next = nextMove(moved)) {
-    const [name, move] = next;
+    const { name, move, repeats } = next;
     moved.push(name);
     move();
+    await settled();
+    // A second move starts from a partial redraw.
+    if (repeats) move();
     await settled();
     const after = pictures();
     if (!latest) continue;

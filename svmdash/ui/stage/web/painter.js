@@ -1,27 +1,11 @@
 // Puts a figure into a Plotly div. Styling the points is most of a redraw, so traces that stay are left alone.
 import { PRESENTING, revived } from "./figure.js";
 import { flattened, hasWebGL } from "./flat.js";
-import { legendEntryOf, ranked, withLegendStandIns } from "./legend.js";
+import { withLegendStandIns } from "./legend.js";
+import { moveTrace, movedTraces } from "./partial.js";
 import { rangesOf, setRanges, widenedFor } from "./ranges.js";
 
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const SURROUNDINGS = ["swaps", "present", "width", "height", "handled"];
-
-// A partial redraw erases every trace that is not a scatter, and takes no account of a trace's neighbours.
-function standsAlone(trace) {
-  return trace.type === "scatter" && !trace.fill?.startsWith("tonext") && !trace.stackgroup;
-}
-
-function hasFixedAxes(layout) {
-  const axes = Object.keys(layout).filter((name) => /^[xy]axis/.test(name));
-  return axes.every((name) => layout[name].range);
-}
-
-// A partial redraw leaves the legend as it is, and does not remove what another mode or fill drew.
-function outlineOf(trace) {
-  const { mode, fill, visible, marker } = trace;
-  return JSON.stringify([mode, fill, visible, marker?.showscale && marker, legendEntryOf(trace)]);
-}
 
 export class Painter {
   // `onChange` is called whenever the axes may have moved.
@@ -29,9 +13,7 @@ export class Painter {
     this.Plotly = Plotly;
     this.div = div;
     this.onChange = onChange;
-    // The latest job, and the one that is in the div.
     this.job = null;
-    this.painted = null;
     // The ranges that the figure asks for, as they fit the div, and those that the visitor chose.
     this.home = null;
     this.zoom = null;
@@ -43,57 +25,22 @@ export class Painter {
   }
 
   paint(job) {
+    const before = this.job;
     this.job = job;
-    this.catchUp();
-  }
-
-  catchUp() {
-    const { job, painted } = this;
-    // A partial redraw ends a frame later, and would spoil anything that was painted before then.
-    if (!job || this.animating) return;
-    const hasSameSurroundings = painted && SURROUNDINGS.every((name) => job[name] === painted[name]);
-    if (hasSameSurroundings && job.figure === painted.figure) return;
-    if (hasSameSurroundings && this.canPaintPart(job, painted)) this.paintPart(job, painted);
-    else this.paintAll(job);
-    this.painted = job;
+    const hasSameSurroundings = before && SURROUNDINGS.every((name) => job[name] === before[name]);
+    if (hasSameSurroundings && job.figure === before.figure) return;
+    const moved = hasSameSurroundings && this.keepsRanges(job) && movedTraces(this.div, job.figure, before.figure);
+    if (moved) {
+      for (const index of moved) moveTrace(this.div, index, revived(job.figure.data[index], job));
+    } else {
+      this.paintAll(job);
+    }
     this.onChange();
   }
 
-  canPaintPart({ figure, handles, held }, { figure: before }) {
-    if (figure.layout !== before.layout || figure.data.length !== before.data.length) return false;
-    if (![...figure.data, ...before.data].every(standsAlone) || !hasFixedAxes(figure.layout)) return false;
-    const mayNeedOtherRanges = this.widened || widenedFor(this.home, handles);
-    if (mayNeedOtherRanges && !held && !this.zoom) return false;
-    return figure.data.every((trace, index) => {
-      return trace === before.data[index] || outlineOf(trace) === outlineOf(before.data[index]);
-    });
-  }
-
-  paintPart(job, painted) {
-    const indices = [...job.figure.data.keys()].filter((index) => job.figure.data[index] !== painted.figure.data[index]);
-    const data = indices.map((index) => revived(ranked(job.figure.data[index], index), job));
-    // A frame is merged into its trace, which would keep whatever the new trace leaves out.
-    for (const [position, index] of indices.entries()) this.div.data[index] = data[position];
-    this.animating = true;
-    const finish = () => {
-      this.animating = false;
-      this.restack();
-      this.catchUp();
-    };
-    this.Plotly.animate(this.div, { data, traces: indices }, AT_ONCE).then(finish, finish);
-    requestAnimationFrame(() => this.restack());
-  }
-
-  // Plotly gathers the traces that it redrew into one run, whatever lay between them.
-  restack() {
-    const rank = (node) => node.__data__[0].trace.index;
-    for (const layer of this.div.querySelectorAll(".cartesianlayer .scatterlayer")) {
-      const nodes = [...layer.children];
-      for (const [position, node] of nodes.entries()) {
-        const above = nodes.slice(0, position).filter((other) => rank(other) > rank(node));
-        if (above.length) layer.insertBefore(node, above.reduce((a, b) => (rank(a) < rank(b) ? a : b)));
-      }
-    }
+  keepsRanges({ figure, handles, held }) {
+    if (figure.layout.scene || this.solid || this.flattened) return false;
+    return held || this.zoom || !(this.widened || widenedFor(this.home, handles));
   }
 
   paintAll(job) {
@@ -173,9 +120,10 @@ export class Painter {
   // With null, the chart returns to its first view.
   zoomTo(ranges) {
     this.zoom = ranges;
-    this.painted = null;
     // A 3-D chart forgets its camera only when it is made anew.
     if (this.solid) this.solid = undefined;
-    this.catchUp();
+    if (!this.job) return;
+    this.paintAll(this.job);
+    this.onChange();
   }
 }
