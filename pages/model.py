@@ -1,12 +1,15 @@
 from svmdash.ui.app.page import View, show_page
-from svmdash.ui.views.model import comparison, evaluation, export, predictions, testing
+from svmdash.ui.views.model import comparison, costs, evaluation, export, predictions, reasons, testing
+from svmdash.wording import tr
 
 show_page(
     [
-        View("which", "Which model?", comparison.which),
-        View("test", "How good is it?", testing.test),
-        View("evaluate", "A score to publish", evaluation.evaluation),
-        View("predict", "Predict new rows", predictions.predict),
-        View("export", "Take it away", export.export),
+        View("which", tr("Which model?"), comparison.which),
+        View("costs", tr("Costs"), costs.costs),
+        View("reasons", tr("What matters, and why"), reasons.reasons),
+        View("test", tr("How good is it?"), testing.test),
+        View("evaluate", tr("A score to publish"), evaluation.evaluation),
+        View("predict", tr("Predict new rows"), predictions.predict),
+        View("export", tr("Take it away"), export.export),
     ],
 )

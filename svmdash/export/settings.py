@@ -25,8 +25,9 @@ _FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
         "probability": (bool,),
     },
     "tuning": {
-        **dict.fromkeys(("folds", "size", "seed"), (int,)),
-        **dict.fromkeys(("C_range", "sigma_range", "C_values", "sigma_values"), (list,)),
+        **dict.fromkeys(("folds", "size", "seed", "positive"), (int,)),
+        **dict.fromkeys(("C_range", "sigma_range", "C_values", "sigma_values", "costs"), (list,)),
+        "threshold": _NUMBER,
         "guide": (bool,),
         "metric": (str,),
         "test_size": _NUMBER,

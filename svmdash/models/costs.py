@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
-from svmdash.models.out_of_fold import OutOfFold, class_code
+from svmdash.models.out_of_fold import OutOfFold, class_code, positive_code
 from svmdash.wording import quoted, tr
 
 Costs = Mapping[Any, float]
@@ -47,13 +48,13 @@ def cost_of_each_class(classes: np.ndarray, costs: Costs | None) -> np.ndarray:
     return found
 
 
-def threshold_of(scored: OutOfFold, costs: Costs | None, positive: Any = None) -> float:
+def threshold_of(scored: OutOfFold | Dataset, costs: Costs | None, positive: Any = None) -> float:
     """Return the probability above which the positive one of two classes is the cheaper prediction."""
     each = cost_of_each_class(scored.classes, costs)
     return float(1 - each[_one_of_two(scored, positive)] / each.sum())
 
 
-def costs_at(scored: OutOfFold, threshold: float, positive: Any = None) -> dict[Any, float]:
+def costs_at(scored: OutOfFold | Dataset, threshold: float, positive: Any = None) -> dict[Any, float]:
     """Return the costs under which `fit` predicts the positive class above this probability."""
     if not 0 < threshold < 1:
         raise InputError(tr("The threshold must be greater than 0 and less than 1."))
@@ -106,7 +107,7 @@ def gains_curve(scored: OutOfFold, costs: Costs | None = None, positive: Any = N
     )
 
 
-def _one_of_two(scored: OutOfFold, positive: Any) -> int:
+def _one_of_two(scored: OutOfFold | Dataset, positive: Any) -> int:
     if len(scored.classes) != 2:
         raise InputError(tr("A threshold needs two classes. Give the cost of missing each class instead."))
-    return scored.positive_code(positive)
+    return positive_code(scored.classes, scored.class_sizes, positive)

@@ -1,6 +1,6 @@
 """A fitted model's answers for new rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,11 @@ class Predictions:
     added: tuple[str, ...]
     identifier: str | None
     """This column of `table` names its rows."""
+
+    def ranked_by(self, code: int) -> "Predictions":
+        """Return the rows in falling order of their probability for the class at this position."""
+        column = self.added[2 + code]  # The prediction and the score come first.
+        return replace(self, table=self.table.sort_values(column, ascending=False, kind="stable"))
 
 
 def predict(

@@ -98,15 +98,17 @@ def test_the_score_to_publish_is_that_of_evaluate():
 
 
 @pytest.mark.parametrize(
-    ("table", "new", "rows"), [("export.csv", "new_blankrow.csv", 12), ("lab.tsv", "lab_new.tsv", None)]
+    ("table", "drop", "new", "rows"),
+    [("export.csv", ["refund"], "new_blankrow.csv", 12), ("lab.tsv", [], "lab_new.tsv", None)],
 )
-def test_the_app_predicts_as_the_library_does(real_data, table, new, rows):
+def test_the_app_predicts_as_the_library_does(real_data, table, drop, new, rows):
     folder = real_data / "reported"
     tab = Tab("/model?view=predict&size=3").upload((folder / table).read_bytes())
+    tab.session.adopt(tab.workspace.upload.rebuilt(drop=drop))
     shown = pd.read_csv(
         io.BytesIO(add_file(tab, NEW_ROWS, (folder / new).read_bytes()).download("predictions.csv"))
     )
-    model = svmdash.fit(svmdash.load(folder / table), **Tuning(tab.workspace).chosen_settings)
+    model = svmdash.fit(svmdash.load(folder / table, drop=drop), **Tuning(tab.workspace).chosen_settings)
     expected = svmdash.predict(model, folder / new)
     assert shown["score"].tolist() == expected["score"].tolist()
     assert rows in (None, len(shown))

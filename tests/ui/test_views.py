@@ -90,6 +90,8 @@ def test_every_view_draws_or_explains(case):
         "resamples",
         "scaling",
         "which",
+        "costs",
+        "reasons",
         "test",
         "predict",
         "export",

@@ -1,5 +1,7 @@
 """The words of the Model page's views that compare models and estimate a score."""
 
+from dataclasses import replace
+
 from svmdash.studies.model.comparison import Verdict
 from svmdash.ui.stage.explanation import Prose
 from svmdash.wording import tr
@@ -13,8 +15,9 @@ COMPARISON = Prose(
             "few settings. The line through a dot is one standard error on each side."
         ),
         tr(
-            "The rule of thumb uses only the number of rows m and the number of features n. The star marks "
-            "this table. A neural network does well at every size, but it may be slow to fit."
+            "Each time that you choose another model on the Tune page, or change the table's columns, it is "
+            "kept as a run. Click a run to go back to it. The best of many runs is partly lucky, so its "
+            "validation score is a little too high."
         ),
     ),
     takeaway=(
@@ -24,6 +27,12 @@ COMPARISON = Prose(
         ),
     ),
 )
+
+RULE_OF_THUMB = tr(
+    "The rule of thumb uses only the number of rows m and the number of features n. The star marks this "
+    "table. A neural network does well at every size, but it may be slow to fit."
+)
+COMPARISON_LESSON = replace(COMPARISON, looking=(*COMPARISON.looking, RULE_OF_THUMB))
 
 EVALUATION = Prose(
     first=tr("Compare the interval with the dashed line, which is the score of guessing."),

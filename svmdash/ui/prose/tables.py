@@ -54,7 +54,7 @@ PREDICTIONS = Prose(
         tr(
             "The new rows are read in the same way as the training table. The columns may be in any order. "
             "Extra columns, blank cells and new categories are allowed. You get one prediction for each row, "
-            "in the same order."
+            "in the same order unless you put the likeliest first."
         ),
     ),
     takeaway=(
@@ -65,9 +65,22 @@ PREDICTIONS = Prose(
     ),
 )
 
+ZIP_CONTENTS = (
+    tr("**report.html** is the report. **scores.csv** and **grid.csv** hold its numbers."),
+    tr("**model.py** fits the model again, with pandas and scikit-learn alone."),
+    tr("**model.skops** is the fitted model, where scikit-learn alone can open it."),
+    tr("**table.csv** is the cleaned table."),
+    tr("**settings.json** restores these settings here."),
+)
+
 EXPORT = Prose(
-    first=tr("Download the zip. Upload it here later to come back to this model."),
+    first=tr("Download the report. To come back to this model later, keep the zip and upload it here."),
     looking=(
+        tr(
+            "The report opens in any browser, with no network. It gives the result, the costs, what matters, "
+            "what to be careful of, and a paragraph on the methods. Its test scores come from the same "
+            "settings, fitted without the test rows."
+        ),
         tr(
             "The script fits the same model again from the cleaned table, and predicts the rows of a new "
             "file. It needs pandas and scikit-learn, and does not need this app."

@@ -1,13 +1,16 @@
 """From a workspace to saved settings, and back."""
 
+from dataclasses import asdict
 from typing import Any
 
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.export.restoring import restore
 from svmdash.export.settings import SavedSettings, read_settings
+from svmdash.models.costs import cost_of_each_class
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
+from svmdash.studies.model.decision import Decision
 from svmdash.ui.state.files import PEAK_WHILE_READING
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Scope
@@ -17,6 +20,7 @@ from svmdash.ui.state.uploads import Upload
 from svmdash.wording import joined, tr
 
 _TUNING = ("folds", "size", "C_range", "sigma_range", "C_values", "sigma_values", "guide", "test_size")
+_DECISION = ("positive", "costs", "threshold")
 _MODEL = ("kernel", "scaling", "C", "sigma", "degree", "k")
 
 
@@ -24,9 +28,9 @@ def saved_settings(tuning: Tuning) -> SavedSettings:
     """Return the chosen model and how it was searched for. `bundle` adds how the table was read."""
     settings = tuning.settings
     search = {name: getattr(settings, name) for name in _TUNING if getattr(settings, name) is not None}
-    return SavedSettings(
-        tuning.chosen_settings, {"metric": tuning.metric, "seed": settings.split_seed, **search}
-    )
+    decision = {name: value for name, value in asdict(tuning.decision).items() if value is not None}
+    model = tuning.analysis.fit_keywords(probability=settings.probabilities)
+    return SavedSettings(model, {"metric": tuning.metric, "seed": settings.split_seed, **search, **decision})
 
 
 def receive_settings(session: Session, content: bytes) -> None:
@@ -40,6 +44,7 @@ def receive_settings(session: Session, content: bytes) -> None:
     workspace = session.workspace
     if not saved.table:
         workspace.update(**changes, data=workspace.source)
+        _apply_costs(session, saved)
         session.notices.append(tr("Restored the settings."))
         return
     problem: str = tr("These settings were made for an uploaded table.")
@@ -86,12 +91,33 @@ def _apply(session: Session, saved: SavedSettings) -> None:
     texts = workspace.data.columns_of(Kind.TEXT)
     text = texts.index(saved.model["text"]) if saved.model.get("text") in texts else None
     workspace.update(**_changes(saved), text=text)
+    _apply_costs(session, saved)
+
+
+def _apply_costs(session: Session, saved: SavedSettings) -> None:
+    """Take the costs by the names of the classes, where their positions are not saved or no longer hold."""
+    workspace, rule = session.workspace, saved.model.get("costs")
+    if rule is None:
+        return
+    try:
+        data, settings = workspace.data, workspace.settings
+        wanted = cost_of_each_class(data.classes, rule)
+    except InputError as error:
+        workspace.update(**dict.fromkeys(_DECISION))
+        session.notices.append(joined([tr("The saved costs were not restored."), str(error)]))
+        return
+    decision = Decision.checked(data, settings.positive, settings.costs, settings.threshold)
+    if decision.rule(data) != rule:
+        workspace.update(costs=tuple(wanted.tolist()), threshold=None)
 
 
 def _changes(saved: SavedSettings) -> dict[str, Any]:
     """Return the values of the settings, checked as those of a link are."""
     written = {name: saved.model[name] for name in _MODEL if name in saved.model}
-    written |= {name: value for name, value in saved.tuning.items() if name in (*_TUNING, "metric")}
+    written |= {
+        name: value for name, value in saved.tuning.items() if name in (*_TUNING, *_DECISION, "metric")
+    }
+    written["probabilities"] = saved.model.get("probability", True)
     written["split_seed"] = saved.tuning.get("seed", 0)
     written["weights"] = saved.model.get("class_weight", "auto") or "none"
     changes = defaults_of(Scope.SEARCH, Scope.MODEL)

@@ -10,7 +10,8 @@ from sklearn.pipeline import Pipeline
 from svmdash.data.dataset import TEST_PARTS, Dataset
 from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
-from svmdash.models.fit import fit
+from svmdash.studies.model.analysis import Analysis
+from svmdash.studies.model.decision import Decision
 from svmdash.svm.kernels import KERNELS, Kernel
 from svmdash.tuning.again import sweep_again
 from svmdash.tuning.grid import VALIDATION, Cell, Grid
@@ -19,9 +20,10 @@ from svmdash.tuning.ranges import GRID_SIZE, guide_grid, log_range
 from svmdash.tuning.spec import ModelSpec, default_kernel, model_spec
 from svmdash.tuning.sweep import sweep
 from svmdash.tuning.tune import tune
+from svmdash.ui.state import runs
 from svmdash.ui.state.second_files import VALIDATION_FILE, labelled_rows
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import tr, trn
+from svmdash.wording import tr
 
 UNPICKED = dict.fromkeys(("candidate", "C", "sigma", "degree", "k"))
 """These settings hand the choice of a model back to the search."""
@@ -204,7 +206,19 @@ class Tuning:
         axis, settings = self.kernel.axis, self.chosen_settings
         value = settings[axis.keyword] if axis else np.nan
         grid = self.on_same_folds([settings["C"]], [value])
-        return ChosenModel(grid, grid.nearest_cell(settings["C"], value if axis else None))
+        cell = grid.nearest_cell(settings["C"], value if axis else None)
+        if not self.is_shuffled and not self.is_provisional:
+            runs.record(self.workspace, self.train, grid, cell, is_picked=self.is_picked)
+        return ChosenModel(grid, cell)
+
+    @cached_property
+    def decision(self) -> Decision:
+        settings = self.settings
+        return Decision.checked(self.train, settings.positive, settings.costs, settings.threshold)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self.results.background, self.train, self.chosen_settings, self.decision)
 
     def on_same_folds(self, Cs: Any, values: Any) -> Grid:
         """Return a grid that has these values, and whose scores can be compared with the heatmap's."""
@@ -214,9 +228,8 @@ class Tuning:
         return self.results.background(tr("Scoring your settings"), sweep_again, self.train, grid, Cs, values)
 
     def model(self, rows: Dataset) -> Pipeline:
-        """Return the chosen model, fitted on these rows."""
-        activity = trn("Fitting on {count:,} row", "Fitting on {count:,} rows", len(rows))
-        return self.results.background(activity, fit, rows, **self.chosen_settings)
+        """Return the chosen SVM, fitted on these rows, without probabilities or costs."""
+        return self.analysis.svm(rows)
 
     def pick(self, **values: Any) -> None:
         """Set C or the kernel's own setting, for the kernel and scaling that the heatmap shows."""

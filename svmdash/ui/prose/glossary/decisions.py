@@ -24,6 +24,21 @@ TERMS = (
         tr("A row that is predicted to be in the class of interest, but is not."),
     ),
     Term(
+        tr("positive class"),
+        tr("The class that you want to find. It is the rarest class, unless you choose another."),
+    ),
+    Term(
+        tr("gains curve"),
+        tr(
+            "With the rows sorted by probability, it shows what share of the positive class is among the "
+            "first 10% of the rows, the first 20%, and so on."
+        ),
+    ),
+    Term(
+        tr("reliability"),
+        tr("How well predicted probabilities match the share of rows that really are in the class."),
+    ),
+    Term(
         tr("permutation importance"),
         tr(
             "The score that is lost when one column's values are shuffled among the rows. It describes "

@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 from svmdash.data.dataset import MAX_TEST_SIZE
 from svmdash.data.preprocessing import SCALINGS
+from svmdash.io.limits import MAX_CLASSES
 from svmdash.svm.kernels import KERNELS
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.state.codecs import SWITCH, number, one_of, record, require, several, whole
+from svmdash.ui.state.codecs import SWITCH, TEXT, number, one_of, record, require, several, whole
 from svmdash.ui.state.setting_groups.fields import COLUMN, POSITIVE, Place, Scope, setting
 
 _RANGE = record(POSITIVE, POSITIVE, make=lambda low, high: require((low, high), low < high))
 _VALUES = several(POSITIVE, 1, 30)
+MIN_THRESHOLD = 1e-4
+MAX_CHANGES = 50
+_CHANGES = several(record(COLUMN, number(-1e300, 1e300)), 0, MAX_CHANGES)
 _CANDIDATES = [f"{kernel}_{scaling}" for kernel in KERNELS for scaling in SCALINGS]
 
 
@@ -38,3 +42,15 @@ class TuningSettings:
     shuffled: bool = setting(Scope.MODEL, SWITCH, False)
     column: int | None = setting(Scope.ROWS, COLUMN)
     text: int | None = setting(Scope.ROWS, COLUMN)
+    # Classes go by position, as their names must not appear in an upload's link.
+    positive: int | None = setting(Scope.MODEL, whole(0, MAX_CLASSES - 1))
+    costs: tuple[float, ...] | None = setting(Scope.MODEL, several(POSITIVE, 2, MAX_CLASSES))
+    threshold: float | None = setting(Scope.MODEL, number(MIN_THRESHOLD, 1 - MIN_THRESHOLD))
+    probabilities: bool = setting(Scope.MODEL, SWITCH, True)
+    ranked: bool = setting(Scope.VISIT, SWITCH, False)
+    with_test: bool = setting(Scope.VISIT, SWITCH, True)
+    reasons: str = setting(Scope.VISIT, one_of(["columns", "row"]), "columns")
+    effect: int | None = setting(Scope.ROWS, COLUMN)
+    case: int | None = setting(Scope.ROWS, whole(0, 10**9))
+    what_if: tuple[tuple[int, float], ...] = setting(Scope.ROWS, _CHANGES, ())
+    what_if_text: str | None = setting(Scope.ROWS, TEXT)

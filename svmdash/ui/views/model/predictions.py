@@ -4,7 +4,7 @@ import pandas as pd
 
 from svmdash.export.csv import csv_bytes
 from svmdash.models.predict import Predictions, predict_table
-from svmdash.ui.controls.chosen_model import fitted, show_chosen_model
+from svmdash.ui.controls.chosen_model import fitted, positive_menu, probabilities_switch, show_chosen_model
 from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.widgets import download, show_table
@@ -19,6 +19,10 @@ from svmdash.wording import joined, quoted, tr, trn
 def predict(workspace: Workspace, scene: Scene) -> None:
     table = second_file_controls(scene, NEW_ROWS, tr("Rows to predict"), above=True)
     tuning = Tuning(workspace)
+    probability = probabilities_switch(tuning, scene)
+    is_ranked = probability and scene.switch("ranked", tr("Put the likeliest rows first"))
+    if is_ranked:
+        positive_menu(tuning, scene)
     show_chosen_model(tuning, scene)
     if table is None:
         scene.caption = tr(
@@ -28,7 +32,10 @@ def predict(workspace: Workspace, scene: Scene) -> None:
         return
     data = tuning.data
     results = workspace.results_with(workspace.second_files[NEW_ROWS])
-    found = results.background(tr("Predicting"), predict_table, fitted(tuning, scene, data), data, table)
+    model = fitted(tuning, scene, data, probability)
+    found = results.background(tr("Predicting"), predict_table, model, data, table)
+    if is_ranked:
+        found = found.ranked_by(tuning.decision.positive)
 
     done = trn(
         "Predicted **{count:,} row** of {file}, with the model fitted on all {rows:,} rows.",
@@ -41,14 +48,21 @@ def predict(workspace: Workspace, scene: Scene) -> None:
         meaning = tr("The score is z: above 0 is the side of {name}.", name=quoted(data.classes[1]))
     else:
         meaning = tr("The score is the predicted class's lead over the next best class.")
+    if is_ranked:
+        label = quoted(tuning.decision.positive_class(data))
+        meaning = tr("The rows with the highest probability of {label} come first.", label=label)
+    elif probability:
+        meaning = tr("Each row has the probability of each class.")
     scene.caption = joined([done, meaning])
+    scene.notes.append(tr("To see the reasons for one of these rows, open “What matters, and why”."))
     scene.notes += found.notes
-    scene.below.append(
+    scene.above.append(lambda: show_table(_answers_first(found)))
+    scene.above.append(
         lambda: download(
             tr("Download the predictions"), "predictions.csv", lambda: csv_bytes(found.table), type="primary"
         )
     )
-    scene.below.append(lambda: show_table(_answers_first(found)))
+    explain(scene, prose.PREDICTIONS)
 
 
 def _answers_first(found: Predictions) -> pd.DataFrame:

@@ -1,113 +1,101 @@
-"""How good is it?"""
+"""How good is the model on rows that took no part in making it?"""
 
 import pandas as pd
 import streamlit as st
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
+from svmdash.export.report.sentences import amount, doubts_on_test, on_test_scores, shown_metric
 from svmdash.figures.confusion import confusion_figure
 from svmdash.figures.model.testing import curve_figure
-from svmdash.models.testing import HeldOutScores, score_on_test
+from svmdash.models.testing import HeldOutScores
+from svmdash.studies.model.row_reasons import cases_in
 from svmdash.tuning.metrics import METRICS
-from svmdash.ui.controls.chosen_model import fitted, show_chosen_model
+from svmdash.ui.controls.chosen_model import fitted, name_chosen_model, positive_menu
+from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.second_file import labelled_file, second_file_controls
 from svmdash.ui.controls.widgets import show_table
-from svmdash.ui.stage.numbers import bold
+from svmdash.ui.prose import deciding as prose
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.results import key_of
+from svmdash.ui.state.looks import Look
 from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import counted, quoted, tr
+from svmdash.wording import joined, quoted, tr, trn
 
 
 def test(workspace: Workspace, scene: Scene) -> None:
-    second_file_controls(scene, TEST_FILE, "Or test on a labelled file of your own")
-    tuning, file = Tuning(workspace), workspace.second_files.get(TEST_FILE)
-    own_rows = labelled_file(scene, TEST_FILE)
-    show_chosen_model(tuning, scene)
-    train, rows = tuning.train, tuning.test
-    if own_rows is not None:
-        train, rows = tuning.data, own_rows
-        if (shared := int(pd.Index(rows.row_hashes).isin(train.row_hashes).sum())) > len(rows) / 100:
-            scene.notes.append(
-                f"{shared:,} of these rows are also in the training table, which may flatter the score."
-            )
-    if not len(rows):
-        raise InputError(
-            "This table is too small to hold a test part back. Upload a test file of your own below."
+    second_file_controls(scene, TEST_FILE, tr("Or test on a labelled file of your own"))
+    tuning = Tuning(workspace)
+    look = Look(scene.session, tuning, labelled_file(scene, TEST_FILE))
+    name_chosen_model(tuning, scene)
+    if not len(look.rows):
+        raise InputError(tr("No rows were held back as a test part. Upload a test file of your own below."))
+    scene.button(tr("Score on the test part"), look.take, not look.is_taken, primary=True)
+    scene.readouts[tr("Looks at the test part")] = str(look.count)
+    if look.is_taken:
+        _results(look, scene)
+    else:
+        scene.caption = trn(
+            "{count:,} test row took no part in scaling, fitting or choosing. **Look once:** if you change "
+            "the model or its costs after a look, the next score is too optimistic.",
+            "{count:,} test rows took no part in scaling, fitting or choosing. **Look once:** if you change "
+            "the model or its costs after a look, the next score is too optimistic.",
+            len(look.rows),
         )
-    # The table is the file, not its reading: dropping a column makes another model for the same test rows.
-    held = file.file if file else workspace.upload and workspace.upload.file
-    table = (held.digest if held else workspace.original.digest, rows.labels.name)
-    asked = key_of((train, rows, tuning.chosen_settings))
-    seen = scene.session.looks.get(table, frozenset())
-
-    def look() -> None:
-        scene.session.looks[table] = seen | {asked}
-
-    is_open, looks = asked in seen, len(seen)
-    scene.button("Score on the test part", look, not is_open, primary=True)
-    scene.readouts["Looks at the test part"] = str(looks)
-    scene.notes.append(
-        "Look once. Each time that you change the model after a look, the test part helps to choose it, and "
-        "its score turns as optimistic as a validation score."
-    )
-    if not is_open:
-        where = f"of {quoted(file.file.name)}" if file else "were held back, and"
-        about = (
-            f"{counted(len(rows), 'row')} {where} took no part in scaling, fitting or choosing. Settle on a "
-            "model, then press the button."
-        )
+        about = tr("Settle on a model and its costs. Then press “Score on the test part”.")
         scene.chart("waiting", None, about, size="short")
+    explain(scene, prose.TEST)
+
+
+def _results(look: Look, scene: Scene) -> None:
+    tuning = look.tuning
+    positive_menu(tuning, scene)
+    fitted(tuning, scene, look.train)
+    tested = look.tested()
+    scores = tested.scores
+    metric = shown_metric(scores, tuning.metric)
+    for name in sorted(scores.scores, key=lambda name: name != metric):
+        scene.readouts[tr("Test {metric}", metric=METRICS[name])] = f"{scores.scores[name].score:.3f}"
+        if name == metric:
+            scene.readouts[tr("Guessing")] = f"{scores.guessing[name]:.3f}"
+    if tuning.decision.costs is not None:
+        scene.readouts[tr("Total cost")] = amount(tuning.decision.total_cost(scores.confusion))
+    scene.caption = joined([on_test_scores(scores, metric, tuning.decision), *doubts_on_test(tested)])
+    _charts(scene, scores)
+    scene.below.insert(0, lambda: _tables(scores, look.rows))
+
+
+def _charts(scene: Scene, scores: HeldOutScores) -> None:
+    confusion = confusion_figure(scores.confusion, scores.classes)
+    about = tr("How often each class was taken for each other.")
+    if scores.roc is None or scores.precision_recall is None:
+        scene.chart("confusion", confusion, about, tr("Confusion matrix"))
         return
-    results = workspace.results_with(file) if file else workspace.results
-    report = results.background(
-        tr("Predicting the test rows"), score_on_test, fitted(tuning, scene, train), rows
-    )
-    _show(scene, report, rows, tuning.metric if tuning.metric in report.scores else "accuracy")
-    if looks > 1:
-        scene.caption += f" You have now looked {bold(f'{looks} times')}, so take it as a little optimistic."
+    scene.chart("confusion", confusion, about, tr("Confusion matrix"), 4, "short")
+    label = quoted(scores.classes[scores.positive])
+    roc = curve_figure(*scores.roc, (tr("false positive rate"), tr("true positive rate")), (0, 1))
+    scene.chart("roc", roc, tr("The ROC curve for {label}.", label=label), tr("ROC curve"), 4, "short")
+    share = float(scores.confusion[scores.positive].sum() / scores.confusion.sum())
+    precision, recall = scores.precision_recall
+    curve = curve_figure(recall, precision, (tr("recall"), tr("precision")), (share, share))
+    about = tr("The precision–recall curve for {label}.", label=label)
+    scene.chart("precision", curve, about, tr("Precision and recall"), 4, "short")
+    scene.notes.append(tr("The curves take {label} as the positive class.", label=label))
 
 
-def _show(scene: Scene, report: HeldOutScores, rows: Dataset, metric: str) -> None:
-    about = "How often each class was taken for each other."
-    scene.chart(
-        "confusion",
-        confusion_figure(report.confusion, report.classes),
-        about,
-        "Confusion matrix",
-        4 if report.roc else 12,
-        "short" if report.roc else "main",
-    )
-    if report.roc and report.precision_recall:
-        roc = curve_figure(*report.roc, ("false positive rate", "true positive rate"), (0, 1))
-        scene.chart("roc", roc, "The ROC curve.", "ROC curve", 4, "short")
-        share = rows.class_sizes[report.positive] / len(rows)
-        curve = curve_figure(*report.precision_recall[::-1], ("recall", "precision"), (share, share))
-        scene.chart("precision", curve, "The precision–recall curve.", "Precision and recall", 4, "short")
-        scene.notes.append(
-            f"The curves take {quoted(report.classes[report.positive])} as the positive class."
-        )
-    scene.readouts |= {f"Test {METRICS[name]}": f"{each.score:.3f}" for name, each in report.scores.items()}
-    found = report.scores[metric]
-    scene.caption = (
-        f"On {counted(len(rows), 'test row')} the {METRICS[metric]} is {bold(f'{found.score:.3f}')}, with a "
-        f"95% interval from {found.low:.3f} to {found.high:.3f}."
-    )
-
-    def tables() -> None:
-        left, right = st.columns([1, 2])
-        with left:
-            st.subheader("By class", anchor=False)
-            show_table(report.by_class.round(3))
-        with right:
-            st.subheader("The rows it gets most wrong", anchor=False)
-            worst = (
-                report.worst.astype({"lead": float}).round(2).rename(columns={"lead": "score for its class"})
-            )
-            shown = pd.concat([worst, rows.features.loc[worst.index]], axis=1)
-            shown.insert(0, "row", worst.index + 1, allow_duplicates=True)
-            show_table(shown)
-
-    scene.below.insert(0, tables)
+def _tables(scores: HeldOutScores, rows: Dataset) -> None:
+    left, right = st.columns([1, 2])
+    with left:
+        st.subheader(tr("By class"), anchor=False)
+        titles = [tr("class"), tr("rows"), tr("precision"), tr("recall")]
+        show_table(scores.by_class.round(3).set_axis(titles, axis=1))
+    with right:
+        st.subheader(tr("The rows it gets most wrong"), anchor=False)
+        titles = [tr("actual class"), tr("predicted class"), tr("score for its class")]
+        worst = scores.worst.astype({"lead": float}).round(2).set_axis(titles, axis=1)
+        cases = cases_in(rows)
+        names = [cases.name_of(position) for position in rows.features.index.get_indexer(worst.index)]
+        shown = pd.concat([worst, rows.features.loc[worst.index]], axis=1)
+        shown.insert(0, tr("row"), names, allow_duplicates=True)
+        show_table(shown)

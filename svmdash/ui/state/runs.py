@@ -1,0 +1,108 @@
+"""The models that a visitor has tried on a table, and the way back to each."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from svmdash.data.dataset import Dataset
+from svmdash.tuning.grid import VALIDATION, Cell, Grid
+from svmdash.tuning.metrics import METRICS
+from svmdash.tuning.tune import candidate_title
+from svmdash.ui.state.results import key_of
+from svmdash.ui.state.second_files import VALIDATION_FILE
+from svmdash.ui.state.session import Session
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.settings import values_of
+from svmdash.ui.state.uploads import Upload
+from svmdash.ui.state.workspace import Workspace
+
+MAX_RUNS = 12
+
+
+@dataclass(eq=False)
+class Run:
+    number: int
+    search: Hashable
+    """Runs with the same search differ only in their cell."""
+    model: str
+    cell: str
+    label: str
+    rows: int
+    columns: int
+    has_class_weights: bool
+    scores: dict[str, tuple[float, float]]
+    """These are the validation score and its standard error, by metric."""
+    is_kept: bool
+    """A cell that was only passed on the way to another is not kept."""
+    settings: dict[str, Any]
+    upload: Upload | None
+    validation_file: str | None
+    """This is the file's id. A run does not keep a file that the visitor has removed."""
+
+
+_runs: WeakKeyDictionary[Workspace, list[Run]] = WeakKeyDictionary()
+"""Each table's runs, the latest used last. They go when the table does."""
+
+
+def runs_of(workspace: Workspace) -> list[Run]:
+    """Return the runs that were validated as the present one is, in the order in which they were made."""
+    runs = [run for run in _runs.get(workspace, []) if run.validation_file == _validation_file(workspace)]
+    return sorted(runs, key=lambda run: run.number)
+
+
+def _validation_file(workspace: Workspace) -> str | None:
+    second = workspace.second_files.get(VALIDATION_FILE)
+    return second.file.id if second else None
+
+
+def current_run(workspace: Workspace) -> Run:
+    return _runs[workspace][-1]
+
+
+def record(workspace: Workspace, train: Dataset, grid: Grid, cell: Cell, is_picked: bool) -> None:
+    """Make this model the current run. It takes the place of a cell of the same search that was not kept."""
+    runs = _runs.setdefault(workspace, [])
+    search = key_of((train, grid.spec.keywords, len(grid.folds)))
+    name = grid.name_of(cell)
+    run = next((each for each in runs if (each.search, each.cell) == (search, name)), None)
+    if runs and runs[-1] is not run and runs[-1].search == search and not runs[-1].is_kept:
+        runs.pop()
+    if run is None:
+        run = Run(
+            number=max((each.number for each in runs), default=0) + 1,
+            search=search,
+            model=candidate_title(grid.spec),
+            cell=name,
+            label=str(train.labels.name),
+            rows=len(train),
+            columns=train.features.shape[1],
+            has_class_weights=grid.spec.class_weight is not None,
+            scores=_scores(workspace, grid, cell),
+            is_kept=not is_picked,
+            settings={},
+            upload=workspace.upload and replace(workspace.upload, table=None, data=None),
+            validation_file=_validation_file(workspace),
+        )
+    settings = workspace.settings
+    run.settings = values_of(settings, Scope.SAMPLE, Scope.SEARCH, Scope.MODEL)
+    run.settings |= {"text": settings.text, "points": settings.points, "x": settings.x, "y": settings.y}
+    runs[:] = [*(each for each in runs if each is not run), run][-MAX_RUNS:]
+
+
+def _scores(workspace: Workspace, grid: Grid, cell: Cell) -> dict[str, tuple[float, float]]:
+    scores = {}
+    for metric in METRICS:
+        if metric != "roc_auc" or len(grid.classes) == 2:
+            scored = workspace.results.quick(Grid.with_metric, grid, metric)
+            scores[metric] = (float(scored.means[VALIDATION][cell]), scored.standard_error(cell))
+    return scores
+
+
+def go_back(session: Session, run: Run) -> None:
+    """Bring back a run's reading of the table, and its settings."""
+    workspace = session.workspace
+    then, now = run.upload, workspace.upload
+    if then and now and (then.reading, then.building) != (now.reading, now.building):
+        session.adopt(then.reread())
+    workspace.replace_settings(replace(workspace.settings, **run.settings))
