@@ -13,6 +13,7 @@ from svmdash.export.report.scores import score_table
 from svmdash.export.restoring import with_table
 from svmdash.export.script import script_for
 from svmdash.export.settings import FILE_NAME, SavedSettings, write_settings
+from svmdash.export.solution import SOLUTION_FILE, needs_solution, solution_bytes
 from svmdash.models.decisions import without_calibration
 from svmdash.models.fit import fit
 from svmdash.models.portable import with_stock_steps
@@ -34,6 +35,10 @@ _REPORT = """
 report.html    The result, how it was obtained and what to be careful of. It holds no rows.
 scores.csv     The scores in the report.
 grid.csv       The scores of every cell of the heatmap.
+"""
+_SOLUTION = """\
+solution.npz   The support vectors that svmdash's solver found. model.py loads them, and so starts at once.
+               If you change model.py or table.csv, it fits again with scikit-learn.
 """
 _SAVED = """\
 model.skops    The fitted model. It opens with scikit-learn {version} only; with another, run model.py.
@@ -65,6 +70,8 @@ def bundle(
         FILE_NAME: write_settings(with_table(settings, data)),
         "model.py": script_for(model, data, spec.class_weight).encode(),
     }
+    if needs_solution(model):
+        files[SOLUTION_FILE] = solution_bytes(model, files["model.py"], files["table.csv"])
     plain, calibration = without_calibration(model)
     # Probabilities leave the predictions as they are, so the plain SVM can stand in. Costs do not.
     portable = with_stock_steps(model if calibration.get("costs") else plain)
@@ -76,6 +83,8 @@ def bundle(
         about = _SAVED.format(version=version("scikit-learn"), trusted=trusted)
         if calibration:
             about += _NO_PROBABILITIES
+    if SOLUTION_FILE in files:
+        about = _SOLUTION + about
     notes = "".join(f"\n\n{note}" for note in model.notes_)
     files["README.txt"] = _README.format(rows=len(data), notes=notes, saved=about).encode()
     return _zipped(files)

@@ -7,8 +7,10 @@ from sklearn.pipeline import Pipeline
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.export import standalone
+from svmdash.export.solution import load_solution, needs_solution
 from svmdash.export.source import Source, wrapped
-from svmdash.models.calibrated import CalibratedSVM
+from svmdash.models.calibrated import with_calibration
+from svmdash.models.decisions import without_calibration
 from svmdash.models.large_fits import train_linear, train_merged
 from svmdash.models.raw_frames import with_schema
 from svmdash.tuning.spec import ClassWeight
@@ -91,17 +93,12 @@ def script_for(model: Pipeline, data: Dataset, class_weight: ClassWeight) -> str
 
 
 def _model_and_training(source: Source, model: Pipeline, class_weight: ClassWeight) -> tuple[str, str]:
-    trainer = _TRAINERS.get(model.route_)
-    if trainer is None:
-        return source.of(model), "model.fit(X, y)"
-    training = f"{source.name(trainer)}(model, X, y, {source.of(class_weight)})"
-    name, last = model.steps[-1]
-    if not isinstance(last, CalibratedSVM):
-        return source.of(model), training
-    # These trainers fill in a bare SVM, so the probabilities are put around it afterwards.
-    wrapping = [
-        f"calibrated = {source.of(last)}",
-        "calibrated.svm_ = model[-1]",
-        'model.steps[-1] = ("svm", calibrated)',
-    ]
-    return source.of(Pipeline([*model.steps[:-1], (name, last.svm)])), "\n".join([training, *wrapping])
+    plain, calibration = without_calibration(model)
+    training = "model.fit(X, y)"
+    if trainer := _TRAINERS.get(model.route_):
+        training = f"{source.name(trainer)}(model, X, y, {source.of(class_weight)})"
+    if needs_solution(plain):
+        training = f"if not {source.name(load_solution)}(model, X, y, Path(__file__)):\n    {training}"
+    if calibration:
+        training += f"\nmodel = {source.name(with_calibration)}(model, **{source.of(calibration)})"
+    return source.of(plain), training

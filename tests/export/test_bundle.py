@@ -17,6 +17,7 @@ from svmdash.data.preprocessing import SCALINGS
 from svmdash.export.bundle import bundle
 from svmdash.export.csv import csv_bytes
 from svmdash.export.settings import SavedSettings, read_settings
+from svmdash.export.solution import needs_solution
 from svmdash.models import plan
 from svmdash.runtime.progress import Progress
 from svmdash.svm.kernels import KERNELS
@@ -129,3 +130,34 @@ def test_a_zip_with_costs_restores_them_and_its_script_follows_them(tmp_path):
     expected = svmdash.fit(data, **read_settings(packed).model).predict(data.features).tolist()
     assert expected != svmdash.fit(data, C=1).predict(data.features).tolist()
     assert run_script(tmp_path, tmp_path / "table.csv") == expected
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_script_has_the_apps_model_where_libsvm_gives_up(kernel, classes, tmp_path, monkeypatch, capsys):
+    def with_one_step(*args):
+        found = plan.plan_fit(*args)
+        found.model.set_params(svm__max_iter=1)
+        return found
+
+    monkeypatch.setattr(sys.modules["svmdash.models.fit"], "plan_fit", with_one_step)
+    rows = awkward_rows(90, 0)
+    rows[rows.columns[-1]] = np.random.default_rng(0).integers(0, classes, len(rows))
+    data = svmdash.load(rows, -1, drop=["=day"], kinds={"größe": "text"})
+    settings = {"kernel": kernel, "C": 3, "class_weight": "balanced"}
+    model = svmdash.fit(data, **settings)
+    if not needs_solution(model):
+        assert KERNELS[kernel].needs_whole_gram
+        pytest.skip("Only LIBSVM fits this kernel")
+    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(settings), Progress(), model))).extractall(tmp_path)
+    expected = model.decision_function(data.features)
+    loaded = runpy.run_path(str(tmp_path / "model.py"))["model"]
+    np.testing.assert_allclose(loaded.decision_function(data.features), expected, atol=1e-9)
+    assert not capsys.readouterr().err
+
+    script = tmp_path / "model.py"
+    script.write_text(script.read_text("utf-8").replace("C=3.0", "C=0.01"), "utf-8")
+    refitted = runpy.run_path(str(script))["model"]
+    assert not np.allclose(refitted.decision_function(data.features), expected, atol=0.01)
+    assert "Fitting again" in capsys.readouterr().err
