@@ -146,7 +146,7 @@ def test_students_follow_unless_they_have_wandered_off(room):
         herald.visit_rooms(time.monotonic())
         assert [call.args[1] for call in rerun.call_args_list] == ["margin", "kernels"]
         assert (stayer.draw().view.name, wanderer.draw().page) == ("beat", "kernels")
-        herald.visit_rooms(time.monotonic())
+        herald.visit_rooms(time.monotonic() + 1)
         assert rerun.call_count == 2
     rejoin(wanderer.session, room)
     assert wanderer.draw().view.name == "beat"

@@ -99,6 +99,8 @@ def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = No
         show_messages(session, page)
     with _open_tab(session, page, views, view):
         stage(page, view.name, view.draw)
+    if seat:
+        seat.drawn.set()
 
 
 def _show_alone(session: Session, page: str, view: View) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from functools import cache
 
 from svmdash.ui import compat
@@ -10,6 +11,11 @@ from svmdash.ui.classroom.room import Room, Seat, rooms
 from svmdash.ui.state.files import registry
 
 _ROUND_SECONDS = 0.05
+_AT_ONCE = 4
+"""Runs take turns at one interpreter. A hundred at once would all finish last, and hold memory meanwhile."""
+_TURN_SECONDS = 0.06
+"""A run that takes longer is probably waiting for a result, and holds nobody up."""
+_RETRY_SECONDS = 0.25
 
 
 @cache
@@ -19,26 +25,38 @@ def start_herald() -> None:
 
 def _make_rounds() -> None:
     while True:
-        time.sleep(_ROUND_SECONDS if rooms.all() else 1)
+        time.sleep(_ROUND_SECONDS)
         visit_rooms(time.monotonic())
 
 
 def visit_rooms(now: float) -> None:
-    """Redraw each tab that is behind its room, and clear away what is over.
+    """Redraw the tabs that are behind their room, a few at a time.
 
     A tab that is busy or has lost its connection is still behind in a later round, so it misses nothing.
     """
+    under_way: deque[Seat] = deque()
     for room in rooms.all():
-        if room.has_expired(now):
-            room.is_closed = True
-        connected = [seat for seat in _taken_seats(room) if seat.session.is_connected]
-        for seat in connected:
-            if room.is_opener(seat.session.badge):
-                room.teacher_seen_at = now
-            if room.is_closed or seat.revision != room.revision:
-                compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
-        if room.is_closed and not connected:
-            rooms.remove(room)
+        for seat in _seats_behind(room, now):
+            if len(under_way) == _AT_ONCE:
+                first = under_way.popleft()
+                first.drawn.wait(first.woken_at + _TURN_SECONDS - time.monotonic())
+            seat.drawn.clear()
+            seat.woken_at = time.monotonic()
+            compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
+            under_way.append(seat)
+
+
+def _seats_behind(room: Room, now: float) -> list[Seat]:
+    """Return the seats that are due to be redrawn, and clear away a room that is over."""
+    if room.has_expired(now):
+        room.is_closed = True
+    connected = [seat for seat in _taken_seats(room) if seat.session.is_connected]
+    if any(room.is_opener(seat.session.badge) for seat in connected):
+        room.teacher_seen_at = now
+    if room.is_closed and not connected:
+        rooms.remove(room)
+    behind = [seat for seat in connected if room.is_closed or seat.revision != room.revision]
+    return [seat for seat in behind if now - seat.woken_at > _RETRY_SECONDS]
 
 
 def _taken_seats(room: Room) -> list[Seat]:

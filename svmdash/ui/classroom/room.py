@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -39,6 +39,9 @@ class Seat:
     """The step that was last set up in this tab."""
     revision: int = -1
     """The state of the room that this tab has drawn."""
+    woken_at: float = 0
+    drawn: threading.Event = field(default_factory=threading.Event)
+    """This is set at the end of each run of the page."""
     page: str = ""
     is_following: bool = True
 
