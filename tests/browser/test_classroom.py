@@ -39,8 +39,7 @@ def add_step(teacher, texts, answer=None):
     teacher.settle().press("Save the step")
 
 
-def lines_of_the_class(visitor):
-    """Return how many more places the chart's traces hold than they would for one student alone."""
+def places_drawn(visitor):
     return visitor.plot("hand").evaluate("plot => plot.data.reduce((n, trace) => n + trace.x.length, 0)")
 
 
@@ -103,8 +102,8 @@ def test_a_teacher_writes_a_lesson_and_runs_it_for_three_students(new_visitor):
         expect(card(student)).to_contain_text("Can you beat the solver?")
         student.settle().keys("hand", "n", key)
     expect(card(teacher)).to_contain_text("3 have drawn a line.")
-    hidden = lines_of_the_class(teacher)
-    assert lines_of_the_class(teacher.press("Reveal the answers")) > hidden
+    hidden = places_drawn(teacher)
+    assert places_drawn(teacher.press("Reveal the answers")) > hidden
 
     answers = pd.read_csv(io.BytesIO(teacher.press("Room ").download("Download the answers")))
     assert answers[["step", "option", "students"]].to_numpy().tolist() == [
@@ -140,9 +139,13 @@ def test_a_lesson_from_the_command_line_is_the_tour(new_visitor, tmp_path):
         assert visitor.query["data"] == "rings"
 
 
-def test_a_bad_lesson_file_loses_nothing(visitor):
+def test_neither_a_bad_file_nor_a_slip_loses_a_step(visitor):
     add_step(visitor.open("/margin"), {"Title": "Kept"})
     visitor.press("Add the steps of a lesson file")
     visitor.upload("bad.toml", b'[[step]]\ntitle = "Lost"\npage = "nowhere"', label="Lesson file")
     assert "Step 1, “Lost”: Its page must be" in visitor.text
     assert "1. Kept" in visitor.text
+    dialog = visitor.page.get_by_role("dialog")
+    for name, is_listed in (("Remove", False), ("Undo", True)):
+        dialog.get_by_role("button", name=name).click()
+        assert ("1. Kept" in visitor.settle().text) == is_listed

@@ -32,6 +32,7 @@ class _Editor:
         self.editing: int | None = None
         """The place of the step whose form is open. One past the last is a new step."""
         self.problem = ""
+        self.before_removal: list[Step] = []
 
     @property
     def steps(self) -> list[Step]:
@@ -55,12 +56,16 @@ class _Editor:
         self.session.tour_guesses = {}
         self.session.tour_steps = {}
         self.editing = None
+        self.before_removal = []
 
-    def put(self, place: int, *new: Step) -> None:
-        """Put any number of steps where one stands."""
+    def put(self, place: int, step: Step) -> None:
         steps = self.steps
-        steps[place : place + 1] = new
-        self.keep(steps)
+        self.keep([*steps[:place], step, *steps[place + 1 :]])
+
+    def remove(self, place: int) -> None:
+        steps = self.steps
+        self.keep(steps[:place] + steps[place + 1 :])
+        self.before_removal = steps
 
     def move_up(self, place: int) -> None:
         steps = self.steps
@@ -117,6 +122,8 @@ def _overview(editor: _Editor) -> None:
                 st.rerun()
         else:
             st.button(tr("Start from the tour"), icon=":material/school:", on_click=editor.copy_the_tour)
+        if editor.before_removal:
+            st.button(tr("Undo"), icon=":material/undo:", on_click=editor.keep, args=(editor.before_removal,))
     with st.expander(tr("Add the steps of a lesson file")):
         uploader(tr("Lesson file"), "lesson", editor.append_file, max_upload_size=1)
     _way_into_a_room(editor, has_steps=bool(steps))
@@ -134,7 +141,7 @@ def _step_row(editor: _Editor, place: int, step: Step) -> None:
             on_click=editor.move_up,
             args=(place,),
         )
-        st.button(tr("Remove"), f"remove-{place}", type="tertiary", on_click=editor.put, args=(place,))
+        st.button(tr("Remove"), f"remove-{place}", type="tertiary", on_click=editor.remove, args=(place,))
 
 
 def _way_into_a_room(editor: _Editor, has_steps: bool) -> None:
