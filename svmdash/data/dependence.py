@@ -51,20 +51,26 @@ def dominant_classes(codes: np.ndarray) -> np.ndarray:
 
 def label_agreement(codes: np.ndarray, groups: np.ndarray) -> float:
     """Return 1 if the rows of a group always share their label, and about 0 if they do so by chance."""
-    sizes = np.bincount(groups)[groups]
-    cells = pd.factorize(groups * (codes.max() + 1) + codes)[0]
-    alike = np.bincount(cells)[cells]
-    has_others = sizes > 1
-    if not has_others.any():
+    sizes = np.bincount(groups)
+    rows_with_others = sizes[sizes > 1].sum()
+    if not rows_with_others:
         return 0.0
-    return _above_chance(float(np.mean((alike[has_others] - 1) / (sizes[has_others] - 1))), codes)
+    classes = codes.max() + 1
+    cells = groups * classes + codes
+    if len(sizes) * classes <= len(codes):
+        counts = np.bincount(cells)
+        cells = np.arange(len(counts))
+    else:  # A count for every group and class could fill the memory.
+        cells, counts = np.unique(cells, return_counts=True)
+    alike = counts * (counts - 1) / np.maximum(sizes[cells // classes] - 1, 1)
+    return _above_chance(float(alike.sum() / rows_with_others), codes)
 
 
 def residuals(data: Dataset, without: str | None = None) -> np.ndarray:
     """Return the ranks of some number columns in the first rows, standardised within each class."""
     names = [name for name in data.columns_of(Kind.NUMBER) if name != without]
     names = names[:: len(names) // _MAX_COLUMNS + 1]
-    ranks = data.features[names].iloc[:_MAX_ROWS].rank()
+    ranks = data.features.iloc[:_MAX_ROWS][names].rank()
     centred = (ranks - ranks.groupby(data.codes[:_MAX_ROWS]).transform("mean")).fillna(0).to_numpy(float)
     spread = centred.std(axis=0)
     return centred[:, spread > 0] / spread[spread > 0]

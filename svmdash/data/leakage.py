@@ -1,5 +1,6 @@
 """Signs that a score will flatter: repeated rows, and a column that gives the label away."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,9 @@ _FIRST_LOOK_ROWS = 400
 _MAX_ROWS = 20_000
 _MAX_SUSPECTS = 50
 _MAX_WARNINGS = 3
+_CELLS_AT_ONCE = 50_000
+_CHARACTERS_COMPARED = 500
+_MEASURED = (Kind.NUMBER, Kind.DATE)
 
 
 @dataclass(frozen=True)
@@ -30,61 +34,92 @@ def count_duplicate_rows(data: Dataset) -> int:
     return int(pd.DataFrame({"row": data.row_hashes, "label": data.codes}).duplicated().sum())
 
 
-def leak_warnings(data: Dataset) -> list[str]:
-    """Return a note on each of the few columns that best predict the label alone."""
-    if data.features.shape[1] < 2:
-        return []
-    return [
-        tr(
-            "{column} alone predicts the label {score:.0%} of the time. If it would not be known when you "
-            "need a prediction, it leaks the answer, and you should drop it.",
-            column=quoted(each.column),
-            score=each.score,
-        )
-        for each in find_leaking_columns(data)[:_MAX_WARNINGS]
-    ]
+def leak_warning(leak: LeakingColumn) -> str:
+    return tr(
+        "{column} alone predicts the label {score:.0%} of the time. If it would not be known when you "
+        "need a prediction, it leaks the answer, and you should drop it.",
+        column=quoted(leak.column),
+        score=leak.score,
+    )
+
+
+def leaks_to_report(data: Dataset) -> list[LeakingColumn]:
+    """Return the few columns that best predict the label alone, if there are others to learn from."""
+    return find_leaking_columns(data)[:_MAX_WARNINGS] if data.features.shape[1] > 1 else []
 
 
 def find_leaking_columns(data: Dataset) -> list[LeakingColumn]:
     """Return the columns that alone predict the label almost perfectly, the best first."""
     if len(data) < _MIN_ROWS or len(data.classes) < 2:
         return []
-    # Shuffling keeps a file sorted by class from putting like beside like among equal values.
-    shuffled = np.random.default_rng(0).permutation(len(data))
-    few = data.take(_some_of_each_class(data, shuffled, _FIRST_LOOK_ROWS))
-    first_look = _scores(few, list(data.features), unmatched_is_right=True)
-    suspects = first_look[first_look >= _WORTH_A_SECOND_LOOK].nlargest(_MAX_SUSPECTS).index.tolist()
+    rows = _some_of_each_class(data, _FIRST_LOOK_ROWS)
+    first_look = _scores(data, rows, data.features.columns.tolist(), unmatched_is_right=True)
+    suspects = _best(first_look, _WORTH_A_SECOND_LOOK)[:_MAX_SUSPECTS]
     if not suspects:
         return []
-    many = data.take(_some_of_each_class(data, shuffled, _MAX_ROWS))
-    distinct = np.flatnonzero(~pd.Series(many.row_hashes).duplicated())
-    if len(distinct) > max(len(many) / 10, 20):
-        many = many.take(distinct)  # Otherwise each copy of a row would predict its twin from any column.
-    if len(many.classes) < 2:
+    rows = _some_of_each_class(data, _MAX_ROWS)
+    distinct = rows[~pd.Series(_fingerprints(data, rows)).duplicated()]
+    if len(distinct) > max(len(rows) / 10, 20):
+        rows = distinct  # Otherwise each copy of a row would predict its twin from any column.
+    if np.ptp(data.codes[rows]) == 0:
         return []
-    scores = _scores(many, suspects, unmatched_is_right=False).sort_values(ascending=False, kind="stable")
-    return [LeakingColumn(str(name), score) for name, score in scores[scores >= ALMOST_PERFECT].items()]
+    scores = _scores(data, rows, suspects, unmatched_is_right=False)
+    return [LeakingColumn(name, scores[name]) for name in _best(scores, ALMOST_PERFECT)]
 
 
-def _some_of_each_class(data: Dataset, rows: np.ndarray, count: int) -> np.ndarray:
-    place_in_class = pd.Series(rows).groupby(data.codes[rows]).cumcount().to_numpy()
-    return rows[place_in_class < max(count // len(data.classes), 10)]
+def _best(scores: dict[str, float], least: float) -> list[str]:
+    return sorted((name for name in scores if scores[name] >= least), key=lambda name: -scores[name])
 
 
-def _scores(data: Dataset, names: list[str], unmatched_is_right: bool) -> pd.Series:
-    """Score each column. A word that no other row has predicts nothing, though in more rows it might."""
-    weights = 1 / (data.class_sizes[data.codes] * len(data.classes))
-    measured = [name for name in names if data.kinds[name] in (Kind.NUMBER, Kind.DATE)]
-    # A blank is a value like any other: being blank can itself give the label away.
-    numbers = np.nan_to_num(data.features[measured].to_numpy(np.float64).T, nan=np.inf)
-    scores = dict(zip(measured, _nearest_agrees(numbers, data.codes) @ weights, strict=True))
+def _some_of_each_class(data: Dataset, count: int) -> np.ndarray:
+    """Return rows in random order. In any other, equal values would put like beside like."""
+    rng = np.random.default_rng(0)
+    each = max(count // len(data.classes), 10)
+    by_class = np.argsort(data.codes.astype(np.int16), kind="stable")
+    members = np.split(by_class, np.cumsum(data.class_sizes)[:-1])
+    chosen = [rng.choice(rows, min(each, len(rows)), replace=False) for rows in members]
+    return rng.permutation(np.concatenate(chosen))
+
+
+def _fingerprints(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    """Return numbers that are equal for copies of a row. Unlike `row_hashes`, this copies no long text."""
+    rng = np.random.default_rng(0)
+    total = np.zeros(len(rows), np.uint64)
+    for _, values in _blocks(data, rows, data.features.columns.tolist()):
+        hashes = pd.util.hash_array(values.ravel()).reshape(values.shape)
+        total += rng.integers(2**64, size=len(values), dtype=np.uint64) @ hashes
+    return total
+
+
+def _blocks(data: Dataset, rows: np.ndarray, names: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
+    """Yield a few columns at a time, as numbers by [column, row]. Words are numbered, in a block of one."""
+    measured = [name for name in names if data.kinds[name] in _MEASURED]
+    step = _CELLS_AT_ONCE // len(rows) + 1
+    for start in range(0, len(measured), step):
+        some = measured[start : start + step]
+        # A blank is a value like any other: being blank can itself give the label away.
+        yield some, np.nan_to_num(data.features[some].take(rows).to_numpy(np.float64).T, nan=np.inf)
     for name in names:
-        if name not in scores:
-            levels = pd.factorize(data.features[name], use_na_sentinel=False)[0]
-            hits = _nearest_agrees(levels[None].astype(float), data.codes)[0]
-            is_unmatched = np.bincount(levels)[levels] == 1
-            scores[name] = np.where(is_unmatched, unmatched_is_right, hits) @ weights
-    return pd.Series(scores, dtype=float)
+        if data.kinds[name] not in _MEASURED:
+            words = data.features[name]
+            if words.nbytes > _CHARACTERS_COMPARED * len(words):
+                words = words.str.slice(0, _CHARACTERS_COMPARED)
+            levels = words.array.take(rows).factorize(use_na_sentinel=False)[0]
+            yield [name], levels[None]
+
+
+def _scores(data: Dataset, rows: np.ndarray, names: list[str], unmatched_is_right: bool) -> dict[str, float]:
+    """Score each column. A word that no other row has predicts nothing, though in more rows it might."""
+    codes = data.codes[rows]
+    sizes = np.bincount(codes)
+    weights = 1 / (sizes[codes] * np.count_nonzero(sizes))
+    scores: dict[str, float] = {}
+    for some, values in _blocks(data, rows, names):
+        hits = _nearest_agrees(values, codes)
+        if data.kinds[some[0]] not in _MEASURED:
+            hits[np.bincount(values[0])[values] == 1] = unmatched_is_right
+        scores.update(zip(some, (hits @ weights).tolist(), strict=True))
+    return scores
 
 
 def _nearest_agrees(columns: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -92,11 +127,12 @@ def _nearest_agrees(columns: np.ndarray, codes: np.ndarray) -> np.ndarray:
     order = np.argsort(columns, axis=1, kind="stable")
     with np.errstate(invalid="ignore", over="ignore"):
         gaps = np.nan_to_num(np.diff(np.take_along_axis(columns, order, axis=1)))
-    ends = ((0, 0), (1, 1))
-    gaps = np.pad(gaps, ends, constant_values=np.inf)
-    agrees = np.pad(np.diff(codes[order]) == 0, ends)
+    # The first row and the last have only one neighbour.
+    looks_back = np.ones(columns.shape, dtype=bool)
+    looks_back[:, 0] = False
+    looks_back[:, 1:-1] = gaps[:, :-1] <= gaps[:, 1:]
+    nearest = np.arange(len(codes)) + np.where(looks_back, -1, 1)
+    in_order = codes[order]
     hits = np.empty(columns.shape, dtype=bool)
-    np.put_along_axis(
-        hits, order, np.where(gaps[:, :-1] <= gaps[:, 1:], agrees[:, :-1], agrees[:, 1:]), axis=1
-    )
+    np.put_along_axis(hits, order, in_order == np.take_along_axis(in_order, nearest, axis=1), axis=1)
     return hits

@@ -26,6 +26,7 @@ class Rule(TypedDict, total=False):
     marks: str  # The commas and points that the training cells showed.
     largest: float  # The size of the largest value, which settles a mark that they did not show.
     unit: str
+    undetected: float  # The value of a result such as <LOD.
     clock: int  # The seconds in one of the first part of 12:30: 3600 or 60.
     missing: list[Any]  # Codes that mean "missing", besides the usual spellings.
     dayfirst: bool

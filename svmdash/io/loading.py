@@ -180,6 +180,7 @@ def _labelled(table: Table, choices: TableChoices) -> Dataset:
         choices.threshold,
         is_typed=table.format in (Format.FRAME, Format.PARQUET),
         is_category=choices.kinds.get(label, table.declared.kinds.get(label)) == Kind.CATEGORY,
+        is_declared=table.declared.kinds.get(label) == Kind.CATEGORY,
         merge_spellings=choices.merge_spellings and label not in table.declared.kinds,
     )
     is_complete = len(classes.labels) == len(table)

@@ -82,35 +82,51 @@ def mixed_table() -> pd.DataFrame:
 
 
 SAMPLES = {
-    "separable": Sample(tr("Separable"), tr("Many lines split these; one has the widest margin.")),
+    "separable": Sample(
+        tr("Separable"), tr("Many lines separate these classes, and one has the widest margin.")
+    ),
     "outlier": Sample(tr("One outlier"), tr("One point moves the line far when C is large.")),
     "overlapping": Sample(tr("Overlapping"), tr("No line is perfect, so some mistakes must be allowed.")),
-    "moons": Sample(tr("Moons"), tr("A curved boundary, easy to underfit and to overfit.")),
-    "rings": Sample(tr("Rings"), tr("No line splits them, but one more dimension does.")),
-    "xor": Sample(tr("XOR"), tr("Neither feature helps alone; their product does.")),
+    "moons": Sample(tr("Moons"), tr("The boundary is curved, so it is easy to underfit or to overfit.")),
+    "rings": Sample(tr("Rings"), tr("No line separates the classes, but a plane does in three dimensions.")),
+    "xor": Sample(tr("XOR"), tr("Neither feature separates the classes alone, but their product does.")),
     "spirals": Sample(tr("Spirals"), tr("Only a small σ can follow the turns.")),
     "imbalanced": Sample(
         tr("Imbalanced"), tr("Accuracy is high even for a model that ignores the rare class.")
     ),
-    "three_classes": Sample(tr("Three classes"), tr("One SVM for each pair of classes, and a vote.")),
+    "three_classes": Sample(tr("Three classes"), tr("Each pair of classes gets its own SVM, and they vote.")),
     "iris": Sample(
-        tr("Iris"), tr("Fisher's flowers: a small real table."), partial(_bundled, datasets.load_iris)
+        tr("Iris"),
+        tr("Four measurements of 150 real flowers, of three species."),
+        partial(_bundled, datasets.load_iris),
     ),
     "wine": Sample(
-        tr("Wine"), tr("Columns on very different scales."), partial(_bundled, datasets.load_wine)
+        tr("Wine"),
+        tr("The columns have very different scales, so scaling matters."),
+        partial(_bundled, datasets.load_wine),
     ),
     "breast_cancer": Sample(
         tr("Breast cancer"),
-        tr("Thirty measurements, nearly linear."),
+        tr("With 30 measurements, the classes are almost linearly separable."),
         partial(_bundled, datasets.load_breast_cancer),
     ),
     "digits": Sample(
-        tr("Digits"), tr("Ten classes of 8 × 8 images."), partial(_bundled, datasets.load_digits)
+        tr("Digits"),
+        tr("Each row is an 8 × 8 image of a handwritten digit."),
+        partial(_bundled, datasets.load_digits),
     ),
-    "dna": Sample(tr("DNA"), tr("Generated strings; half hide the motif {motif}.", motif=MOTIF), _dna),
-    "mixed": Sample(tr("Subscribers"), tr("Generated numbers, categories, dates and blanks."), mixed_table),
-    "wide": Sample(tr("Wide"), tr("Generated: 2,000 features and only 80 rows."), _wide),
-    "long": Sample(tr("Long"), tr("Generated: 60,000 rows, too many for an exact sweep."), _long),
+    "dna": Sample(
+        tr("DNA"), tr("Half of these generated sequences contain the pattern {motif}.", motif=MOTIF), _dna
+    ),
+    "mixed": Sample(
+        tr("Subscribers"),
+        tr("This generated table has numbers, categories, dates and blank cells."),
+        mixed_table,
+    ),
+    "wide": Sample(tr("Wide"), tr("This generated table has 2,000 features and only 80 rows."), _wide),
+    "long": Sample(
+        tr("Long"), tr("This generated table has 60,000 rows, so the search starts on a sample."), _long
+    ),
 }
 
 

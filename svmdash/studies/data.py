@@ -8,48 +8,58 @@ import pandas as pd
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 
-_BINS, _MAX_CATEGORIES = 30, 15
+_BINS = 30
+_MAX_CATEGORIES = 15
+_SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    title: str
+    column: str
     bins: list[str] | np.ndarray
-    """The names of categories, or the middles of ranges."""
+    """These are the names of categories, or the middles of ranges."""
     counts: np.ndarray
-    """[class, bin]"""
+    """These are indexed by [class, bin]."""
+    has_others: bool = False
+    """This says that `counts` ends in one more bin, for all the rarer categories."""
+    is_length: bool = False
+    """This says that the bins are lengths of text, in characters."""
 
 
 def spread_of(data: Dataset, column: str) -> Spread:
-    values, kind, title = data.features[column], data.kinds[column], column
-    bins: list[str] | np.ndarray
+    values = data.features[column]
+    kind = data.kinds[column]
     if kind == Kind.CATEGORY:
         commonest = values.value_counts().index[:_MAX_CATEGORIES]
         places = np.where(values.isna(), -1, commonest.get_indexer(values) % (len(commonest) + 1))
-        bins = [*commonest, *["(others)"] * bool(places.max() == len(commonest))]
+        has_others = bool(places.max() == len(commonest))
+        counts = _counts(data, places, len(commonest) + has_others)
+        return Spread(column, commonest.tolist(), counts, has_others=has_others)
+    numbers = (values.str.len() if kind == Kind.TEXT else values).to_numpy(float)
+    bins = np.unique(numbers[~np.isnan(numbers)])
+    if len(bins) <= _BINS:
+        places = np.searchsorted(bins, numbers)
     else:
-        if kind == Kind.TEXT:
-            values, title = values.str.len(), f"{column}: characters"
-        numbers = values.to_numpy(float)
-        distinct = np.unique(numbers[~np.isnan(numbers)])
-        if len(distinct) <= _BINS:
-            bins, places = distinct, np.searchsorted(distinct, numbers)
-        else:
-            edges = np.linspace(distinct[0], distinct[-1], _BINS + 1)
-            bins, places = edges[:-1] / 2 + edges[1:] / 2, np.searchsorted(edges[1:-1], numbers, "right")
-        places[np.isnan(numbers)] = -1
-        if kind == Kind.DATE:
-            bins = np.datetime_as_string(np.asarray(bins * 86400).astype("datetime64[s]"))
-    counts = np.bincount(
-        (data.codes * len(bins) + places)[places >= 0], minlength=len(data.classes) * len(bins)
-    )
-    return Spread(title, bins, counts.reshape(len(data.classes), -1))
+        edges = np.linspace(bins[0], bins[-1], _BINS + 1)
+        bins = edges[:-1] / 2 + edges[1:] / 2
+        places = np.searchsorted(edges[1:-1], numbers, "right")
+    places[np.isnan(numbers)] = -1
+    if kind == Kind.DATE:
+        bins = np.datetime_as_string((bins * _SECONDS_A_DAY).astype("datetime64[s]"))
+    return Spread(column, bins, _counts(data, places, len(bins)), is_length=kind == Kind.TEXT)
+
+
+def _counts(data: Dataset, places: np.ndarray, bins: int) -> np.ndarray:
+    """Count the rows by class and bin. A blank cell has the place −1, and is not counted."""
+    cells = (data.codes * bins + places)[places >= 0]
+    return np.bincount(cells, minlength=len(data.classes) * bins).reshape(len(data.classes), bins)
 
 
 def column_summary(data: Dataset) -> pd.DataFrame:
-    """A row for each column but the label."""
+    """Return a row for each column but the label."""
     blanks = pd.concat([data.features.isna().sum(), data.extras.isna().sum()])
-    names, used = list(data.kinds), set(data.features.columns)
+    names = list(data.kinds)
+    used = set(data.features.columns)
     columns = {"kind": [str(kind) for kind in data.kinds.values()], "used": [name in used for name in names]}
     return pd.DataFrame({"column": names, **columns, "blanks": blanks[names].to_numpy(int)})
 

@@ -25,3 +25,16 @@ def test_only_true_giveaways_are_found_in_a_sorted_imbalanced_table_of_repeated_
     )
     found = find_leaking_columns(load(pd.concat([frame, frame])))
     assert {each.column for each in found} == {"leak", "coded", "blank when well"}
+
+
+def test_equal_values_in_a_long_imbalanced_table_are_no_giveaway():
+    rng = np.random.default_rng(0)
+    rows = 100_000
+    frame = pd.DataFrame(
+        {
+            "coin": rng.choice(["heads", "tails"], rows),
+            "x": rng.normal(size=rows),
+            "label": rng.random(rows) < 0.01,
+        }
+    )
+    assert find_leaking_columns(load(frame)) == []

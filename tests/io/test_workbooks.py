@@ -1,6 +1,7 @@
 """Workbooks: merged cells, formulas, hidden sheets, and small files that ask for much memory."""
 
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -75,3 +76,18 @@ def test_a_far_off_cell_in_an_ods_file_is_refused():
 def test_one_long_text_repeated_is_refused():
     with pytest.raises(InputError, match="MB of memory"):
         read_table(ods(ods_row(ods_cell("word " * 6000), repeated=50_000)))
+
+
+def test_a_far_off_cell_in_a_hidden_ods_sheet_refuses_nothing():
+    gap = '<table:table-cell table:number-columns-repeated="16000"/>'
+    far_off = ods_row(ods_cell("x")) + ods_row(gap, repeated=5000) + ods_row(gap, ods_cell(1))
+    shown = ods_row(ods_cell("x"), ods_cell("y")) + ods_row(ods_cell(1), ods_cell(2))
+    assert read_table(ods(shown, hidden=far_off)).columns == ["x", "y"]
+    assert read_table(ods("", hidden=shown), sheet="scratch").columns == ["x", "y"]
+
+
+def test_a_far_off_cell_in_a_hidden_xls_sheet_refuses_nothing():
+    content = Path(__file__).with_name("hidden_far_off_cell.xls").read_bytes()
+    assert len(read_table(content)) == 8
+    with pytest.raises(InputError, match="stray cells"):
+        read_table(content, sheet="scratch")

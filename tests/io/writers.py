@@ -30,15 +30,21 @@ def mat(compressed=False, **variables):
     return content.getvalue()
 
 
-def ods(rows):
-    """`rows` is the XML of the rows of one sheet."""
+def ods(rows, hidden=None):
+    """`rows` is the XML of the rows of one sheet, and `hidden` that of a hidden one."""
+    style = (
+        '<office:automatic-styles><style:style style:name="ta2" style:family="table">'
+        '<style:table-properties table:display="false"/></style:style></office:automatic-styles>'
+    )
+    scratch = f'<table:table table:name="scratch" table:style-name="ta2">{hidden}</table:table>'
+
     names = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        for name in ("office", "style", "table", "text")
     )
     document = (
-        f"<office:document-content {names}><office:body><office:spreadsheet>"
-        f'<table:table table:name="data">{rows}</table:table>'
+        f"<office:document-content {names}>{style}<office:body><office:spreadsheet>"
+        f'<table:table table:name="data">{rows}</table:table>{scratch if hidden else ""}'
         "</office:spreadsheet></office:body></office:document-content>"
     )
     mimetype = "application/vnd.oasis.opendocument.spreadsheet"

@@ -96,6 +96,8 @@ def _read_arrays(content: bytes) -> dict[str, np.ndarray]:
 
 
 def _parts(arrays: dict[str, np.ndarray]) -> list[_Part]:
+    if len(arrays) > 1:
+        arrays = {name: _as_class_numbers(name, array) for name, array in arrays.items()}
     matrices = {
         name: array
         for name, array in arrays.items()
@@ -111,6 +113,20 @@ def _parts(arrays: dict[str, np.ndarray]) -> list[_Part]:
             tr("This MATLAB file holds no matrix of numbers. Save the features as X and the labels as y.")
         )
     return [_with_labels(name, matrix, vectors) for name, matrix in matrices.items()]
+
+
+def _as_class_numbers(name: str, array: np.ndarray) -> np.ndarray:
+    """Return one-hot targets as classes numbered from 1, and any other array as it is."""
+    if (
+        array.ndim != 2
+        or min(array.shape) < 2
+        or not _LABELS_NAME.search(name)
+        or _is_named_as_features(name)
+    ):
+        return array
+    axis = int(np.argmin(array.shape))
+    is_one_hot = array.dtype.kind != "U" and np.isin(array, (0, 1)).all() and (array.sum(axis) == 1).all()
+    return array.argmax(axis) + 1.0 if is_one_hot else array
 
 
 def _is_named_as_features(name: str) -> bool:

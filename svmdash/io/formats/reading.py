@@ -93,7 +93,8 @@ def _read_text(content: bytes, options: Options) -> Contents:
     else:
         rows, separator, on_splitting = split_text(text, options.separator)
         del text
-        pa.default_memory_pool().release_unused()  # Or what splitting took adds to the peak of what follows.
+        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+            pool.release_unused()  # Or what splitting took adds to the peak of what follows.
         notes += on_splitting
         contents = replace(_from_rows(Format.TEXT, rows, separator, options), separator=separator)
     return replace(contents, encoding=encoding, notes=[*notes, *contents.notes])

@@ -21,8 +21,11 @@ _QUOTED_LINE = r'^"((?:[^"]|"")*)"(\n)$'
 _QUOTATION = re.compile(r'"[^"]*"')
 _NUMERAL = r"^[+\-−$€£]?(?:\d+(?:[.,]\d+)?|\.\d+|\d{1,3}(?:[.,]\d{3})+[.,]\d+)(?:[eE][+-]?\d+|%)?$"
 _SAMPLE_LINES = 40
-_SAMPLE_CHARACTERS = 20_000
+_FEWEST_SAMPLE_LINES = 8
+_SAMPLE_BYTES = 400_000
 _SAMPLE_CELLS = 50
+_LONG_TEXT = 2000
+"""A cell of so many bytes may well hold commas of its own."""
 
 
 def split_text(text: bytes, separator: str | None) -> tuple[Rows, str, list[str]]:
@@ -45,9 +48,13 @@ def split_text(text: bytes, separator: str | None) -> tuple[Rows, str, list[str]
 
 
 def _some_of(lines: pa.Array) -> pa.Array:
-    written = np.flatnonzero(lengths(lines) > 1)
-    some = lines.take(written[spread(len(written), _SAMPLE_LINES)])
-    return pc.utf8_slice_codeunits(some, 0, _SAMPLE_CHARACTERS)
+    """Return lines from all over. Of long lines there are fewer, as their only separator may come last."""
+    sizes = lengths(lines)
+    written = np.flatnonzero(sizes > 1)
+    affordable = _SAMPLE_BYTES * len(written) // max(int(sizes.sum()), 1)
+    count = min(max(affordable, _FEWEST_SAMPLE_LINES), _SAMPLE_LINES)
+    some = lines.take(written[spread(len(written), count)])
+    return pc.utf8_slice_codeunits(some, 0, limits.MEGABYTE)
 
 
 def _is_one_quoted_column(some: pa.Array) -> bool:
@@ -57,9 +64,11 @@ def _is_one_quoted_column(some: pa.Array) -> bool:
 
 def _guess_separator(text: bytes, lines: pa.Array) -> str:
     some = _some_of(lines)
-    if (pc.count_substring(some, '"').to_numpy() % 2).any():
+    if _has_unpaired_quote(some) or _has_unpaired_quote(lines[:_SAMPLE_LINES]):
         # Cells run on over lines, and only from the top can one tell which lines are inside them.
         top = text[: text.find(b"\n", min(limits.MEGABYTE // 4, len(text) - 1)) + 1]
+        if len(top) < len(text):
+            top += b'"'  # This closes the cell in which the top may end.
         some = _some_of(lines_of(_QUOTED_CELL.sub(b"q", top)))
     if not len(some):
         return ","
@@ -70,6 +79,10 @@ def _guess_separator(text: bytes, lines: pa.Array) -> str:
         return WHITESPACE
     ranked = sorted([*marks, WHITESPACE], key=lambda mark: _fit(some, mark), reverse=True)
     return next((mark for mark in ranked if not _is_punctuation(some, mark)), NO_SEPARATOR)
+
+
+def _has_unpaired_quote(lines: pa.Array) -> bool:
+    return bool((pc.count_substring(lines, '"').to_numpy() % 2).any())
 
 
 def _stand_in(quotation: re.Match[str]) -> str:
@@ -122,7 +135,7 @@ def _fit(lines: pa.Array, separator: str) -> tuple[bool, float]:
         return False, -1.0
     evenness = max(tally.values()) / len(lines)
     is_number = matches(cells, _NUMERAL)
-    is_unsplit = ~is_number & matches(cells, f"[{SEPARATORS}]")
+    is_unsplit = ~is_number & (lengths(cells) < _LONG_TEXT) & matches(cells, f"[{SEPARATORS}]")
     merit = evenness + is_number.mean() / 2 - is_unsplit.mean() / 2
     if separator == WHITESPACE:
         merit -= 0.25

@@ -9,6 +9,7 @@ from svmdash.data.schema import Rule
 
 CURRENCY = r"(?:US|HK|R|A|C)?[$£¥¢\u20a0-\u20bf]|USD|EUR|GBP|CHF|CNY|RMB|INR|Rs\.?"
 MULTIPLIERS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "mn": 1e6, "bn": 1e9, "million": 1e6, "billion": 1e9}
+MULTIPLIERS_IN_INDIA = {"lakh": 1e5, "lac": 1e5, "crore": 1e7, "cr": 1e7}
 MULTIPLIERS_BEFORE_A_UNIT = {"万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 UNIT_SIZES: tuple[dict[str, float], ...] = (
     {"mg": 1, "g": 1e3, "kg": 1e6, "lb": 453_592.37, "oz": 28_349.523125},
@@ -23,6 +24,10 @@ UNIT_SIZES: tuple[dict[str, float], ...] = (
 )
 """The units in each of these can be converted into one another."""
 LONGEST_QUANTITY = 60
+UNDETECTED = (
+    r"(?i:< ?(?:l?lo[dq]|m?dl)|bdl|blq|bql|below (?:lo[dq]|detection)|not detected|undetect(?:ed|able))"
+)
+"""A laboratory writes these for a result below its limit of detection."""
 
 _PLAIN_SIGNS = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width forms.
@@ -41,7 +46,10 @@ _GROUPED = {
 _UNGROUPED = re.compile(r"\d*[.,]?\d*|(?i:inf(?:inity)?)")
 EITHER_MARK = r"\D*[1-9]\d{0,2}[.,]\d{3}\D*"
 _CLOCK = re.compile(r"(?i)(?:(\d+) days?,? )?(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?")
-_SPAN = re.compile(r"(?i)(?:(\d+) ?d[a-z]* ?)?(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m[a-z]* ?)?(?:(\d+) ?s[a-z]*)?")
+_SPAN = re.compile(
+    r"(?i)(?:PT(?=\d))?(?:(\d+) ?d[a-z]* ?)?(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m[a-z]* ?)?(?:(\d+) ?s[a-z]*)?"
+)
+_FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|ft) ?(1[01]|0?\d) ?(?:"|''|in)?""")
 
 
 class Quantity(NamedTuple):
@@ -61,6 +69,8 @@ def parse_quantity(text: str, decimal: str = ".", clock: int = 3600) -> Quantity
         text = text.translate(_PLAIN_SIGNS)
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]  # This is how exports keep leading zeros in Excel.
+    if height := _FEET_AND_INCHES.fullmatch(text):
+        return Quantity(12.0 * int(height[1]) + int(height[2]), "in")
     found = _QUANTITY.fullmatch(text)
     if found is None:
         seconds = parse_seconds(text, clock)
@@ -100,6 +110,8 @@ def split_multiplier(suffix: str) -> tuple[float, str]:
     """Return the multiplier that follows a number, and the unit after it. The k of km is no multiplier."""
     if suffix in MULTIPLIERS:
         return MULTIPLIERS[suffix], ""
+    if unit_key(suffix) in MULTIPLIERS_IN_INDIA:
+        return MULTIPLIERS_IN_INDIA[unit_key(suffix)], ""
     if suffix[0] in MULTIPLIERS_BEFORE_A_UNIT:
         return MULTIPLIERS_BEFORE_A_UNIT[suffix[0]], suffix[1:]
     if suffix[0] in MULTIPLIERS and re.fullmatch(CURRENCY, suffix[1:]):
@@ -138,7 +150,7 @@ def read_number(text: str, rule: Rule) -> float:
     """Return a cell's value in its column's unit, or NaN."""
     quantity = parse_quantity(text, rule.get("decimal", "."), rule.get("clock", 3600))
     if quantity is None:
-        return math.nan
+        return rule["undetected"] if "undetected" in rule and re.fullmatch(UNDETECTED, text) else math.nan
     factor = conversion(quantity.unit, rule.get("unit", ""))
     if factor is None:
         return math.nan

@@ -1,5 +1,6 @@
 """One training column, and what its cells show about how they were written."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from svmdash.data.schema import Rule
 from svmdash.io.grammar.quantities import (
     LONGEST_QUANTITY,
+    UNDETECTED,
     Quantity,
     conversion,
     is_ambiguous,
@@ -52,6 +54,8 @@ class Column:
     def _has_dotted_thousands(self, values: np.ndarray) -> bool:
         """Return whether cells such as 7.896 stand beside ones such as 889, and none shows a fraction."""
         if self.decimal_given or self.table_decimal == "," or not 100 <= np.fmax.reduce(values) < 1000:
+            return False
+        if lengths(self.cells).max() < len("1.000"):
             return False
         large = values[values >= 100]
         if np.mean(large == np.rint(large)) < 0.05:
@@ -130,7 +134,16 @@ class Column:
             rule["unit"] = self.unit
         if self.unit == "s" and self._counts_minutes():
             rule["clock"] = 60
+        if self._count_undetected:
+            values = read_measurements(self.cells, rule)
+            if (values > 0).any():
+                rule["undetected"] = float(values[values > 0].min() / 2)
         return rule
+
+    @cached_property
+    def _count_undetected(self) -> int:
+        """The number of sampled cells that say, as <LOD does, that a laboratory found too little."""
+        return 0 if self.is_plain else sum(bool(re.fullmatch(UNDETECTED, text)) for text in self.some)
 
     def _counts_minutes(self) -> bool:
         """Return whether 12:30 is minutes and seconds: it stands beside 1:08:57, or beside 45:10."""
@@ -150,7 +163,7 @@ class Column:
         exact = {each.value for each in readable if not each.limit}
         if len(exact) < 3 and any(each.limit for each in readable):
             return False  # These are levels, such as <=50K and >50K.
-        return bool(readable) and len(readable) >= 0.4 * len(self.some)
+        return bool(readable) and len(readable) + self._count_undetected >= 0.4 * len(self.some)
 
     @cached_property
     def strays(self) -> pa.Array:

@@ -18,9 +18,25 @@ from svmdash.io.parse.numbers import number_text
 from svmdash.io.values import Values, finished_numbers, read_values
 from svmdash.wording import listed, quoted, tr, trn
 
+_USUAL_CODES = (
+    99,
+    999,
+    9999,
+    99_999,
+    999_999,
+    9_999_999,
+    999.9,
+    9999.9,
+    998,
+    9998,
+    888,
+    8888,
+    88_888,
+    777,
+    7777,
+)
 MISSING_CODES = frozenset(
-    {sign * code for sign in (1, -1) for code in (99, 999, 9999, 99_999, 999_999, 9_999_999, 999.9, 9999.9)}
-    | {-99.9, -99.99, -999.99, -999.25, -32_768}
+    {sign * code for sign in (1, -1) for code in _USUAL_CODES} | {-99.9, -99.99, -999.99, -999.25, -32_768}
 )
 MAX_LISTED_CATEGORIES = 500
 """A rule lists this many. A model gives all but the commonest 50 one feature, so the rest need no match."""
@@ -82,6 +98,14 @@ def _read_number(column: Column, choices: Choices) -> Feature:
         feature.mention("missing", note, tr("Keep it as a value"), missing={column.name: []})
     values, feature.notes = finished_numbers(column.name, column.numbers, column.strays, rule)
     feature.values = values
+    if "undetected" in rule:
+        note = tr(
+            "In {column}, read the results below the limit of detection as {value}, half the smallest "
+            "number.",
+            column=quoted(column.name),
+            value=number_text(rule["undetected"]),
+        )
+        feature.mention("limit", note, tr("Read as categories"), kinds={column.name: "category"})
     rule["largest"] = float(np.fmax.reduce(np.abs(values), initial=0))
     if not column.is_plain:
         rule["marks"] = "".join(mark for mark in ".," if any(mark in text for text in column.some))
@@ -91,9 +115,13 @@ def _read_number(column: Column, choices: Choices) -> Feature:
 
 def far_off_codes(values: np.ndarray) -> list[float]:
     """Return the codes such as −999 that lie at an end of the values, far from all the ordinary ones."""
-    codes = sorted(MISSING_CODES & {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))})
-    if not codes:
+    lowest = float(np.fmin.reduce(values))
+    ends = {lowest, float(np.fmax.reduce(values))}
+    # Any large negative number is a code if it recurs, and the other values keep well away from it.
+    recurs = lowest <= -99 and lowest.is_integer() and np.count_nonzero(values == lowest) >= 3
+    if not recurs and MISSING_CODES.isdisjoint(ends):
         return []
+    codes = sorted({*values[np.isin(values, list(MISSING_CODES))].tolist(), *([lowest] if recurs else [])})
     present = values[np.isfinite(values)]
     ordinary = present[~np.isin(present, codes)]
     if len(ordinary) < max(5, len(present) / 2) or ordinary.min() == ordinary.max():

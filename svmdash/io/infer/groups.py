@@ -20,6 +20,7 @@ _INDIVIDUALS = re.compile(
 _MIN_UNNAMED_GROUPS = 10
 _MIN_GROUPS_OF_WORDS = 20
 _SMALL_GROUP = 10
+_LONGEST_NAME = 200
 _MIN_SERIAL_ROWS = 30
 _SHARED_LABEL = 0.8
 _SHARED_FEATURES = 0.5
@@ -30,11 +31,15 @@ def find_group(data: Dataset, keep: Collection[str]) -> str | None:
     """Return the identifier that repeats. Of several, it is the one whose rows are most alike."""
     found = {}
     for name in _candidates(data, keep):
+        categories = data.schema.rules.get(name, {}).get("categories")
+        if categories and len(categories) < _MIN_UNNAMED_GROUPS and not _names_an_individual(name):
+            continue
         column = data.features[name] if name in data.features else data.extras[name]
         groups, values = pd.factorize(column, sort=data.kinds[name] == Kind.NUMBER)
         if not TEST_PARTS <= len(values) <= 0.98 * np.count_nonzero(groups >= 0):
             continue
-        groups = np.where(groups < 0, len(values) + np.cumsum(groups < 0) - 1, groups)
+        is_blank = groups < 0
+        groups[is_blank] = len(values) + np.arange(np.count_nonzero(is_blank))
         if np.bincount(groups).max() <= len(data) / 2 and _identifies(data, name, groups, values):
             found[name] = groups
     if len(found) < 2:
@@ -80,9 +85,10 @@ def _candidates(data: Dataset, keep: Collection[str]) -> list[str]:
     for name, kind in data.kinds.items():
         if kind == Kind.IDENTIFIER and name in data.extras:
             found.append(name)
-        elif name not in keep and name in data.features and (name in ends or _names_an_individual(name)):
+        elif name not in keep and (name in ends or _names_an_individual(name)) and name in data.features:
             is_whole = kind == Kind.NUMBER and not (data.features[name].to_numpy()[:1000] % 1 > 0).any()
-            if is_whole or kind in (Kind.CATEGORY, Kind.TEXT):
+            is_short = kind == Kind.TEXT and data.features[name].nbytes <= _LONGEST_NAME * len(data)
+            if is_whole or is_short or kind == Kind.CATEGORY:
                 found.append(name)
     return found
 
@@ -93,6 +99,12 @@ def _identifies(data: Dataset, name: str, groups: np.ndarray, values: pd.Index) 
     if kind == Kind.IDENTIFIER:
         return True
     is_number = kind == Kind.NUMBER
+    if not _names_an_individual(name):
+        is_first = name == next(iter(data.kinds))
+        if len(values) < _MIN_UNNAMED_GROUPS or (
+            is_number and not _could_be_serial(values.to_numpy(), is_first)
+        ):
+            return False
     is_code = is_number or values[:200].str.fullmatch(r"\S*\d\S*|\w+ \d+").mean() >= 0.9
     if _names_an_individual(name) and is_code and not is_number:
         return True
@@ -104,18 +116,17 @@ def _identifies(data: Dataset, name: str, groups: np.ndarray, values: pd.Index) 
         # A bare "subject" may be a school subject, and a bare "user" a count.
         is_plain = is_number and (is_regular or names_an_identifier(name) or len(values) >= _SMALL_GROUP)
         return is_plain or shares_label or _shares_features(data, name, groups)
-    if len(values) < _MIN_UNNAMED_GROUPS or np.mean(sizes[groups] > 1) < 0.8:
+    if sizes[sizes > 1].sum() < 0.8 * len(groups):
         return False
     if not is_regular and not shares_label:
         return False
     if is_number:
-        if not _could_be_serial(values.to_numpy(), is_first=name == next(iter(data.kinds))):
-            return False
         one_hot = data.codes[:, None] == np.argsort(-data.class_sizes)[:_SMALL_GROUP]
         if is_regular and shares_label and dependence.jumps_between_groups(one_hot, groups):
             return True
         residuals = dependence.residuals(data, name)
-        return _shares_features(data, name, groups) and dependence.jumps_between_groups(residuals, groups)
+        shares_features = dependence.intraclass_correlation(residuals, groups) >= _SHARED_FEATURES
+        return shares_features and dependence.jumps_between_groups(residuals, groups)
     are_many_and_small = len(values) >= _MIN_GROUPS_OF_WORDS and np.median(sizes) <= _SMALL_GROUP
     if is_code:
         if shares_label and (is_regular or are_many_and_small):

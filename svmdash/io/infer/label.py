@@ -50,11 +50,18 @@ class ContinuousLabelError(InputError):
 
 
 def read_classes(
-    column: Column, threshold: float | None, *, is_typed: bool, is_category: bool, merge_spellings: bool
+    column: Column,
+    threshold: float | None,
+    *,
+    is_typed: bool,
+    is_category: bool,
+    is_declared: bool,
+    merge_spellings: bool,
 ) -> Classes:
     """Return labels that an SVM can be trained on.
 
     `is_typed` takes them as they are, as in a DataFrame. `is_category` says that numbers are classes.
+    `is_declared` says that the file lists the classes, so that a very small one is no typing mistake.
     """
     classes = read_labels(column, threshold, is_typed=is_typed, merge_spellings=merge_spellings)
     labels = classes.labels
@@ -80,7 +87,15 @@ def read_classes(
                 at=number_text(classes.threshold_offer or 0),
             )
         )
-    if len(small):
+    if len(small) and is_declared:
+        classes.notes.append(
+            tr(
+                "These classes have fewer than {least} rows, so a model can hardly learn them: {names}.",
+                least=MIN_ROWS_IN_A_CLASS,
+                names=listed(natural(small.index.to_series()).tolist()),
+            )
+        )
+    elif len(small):
         classes.notes.append(
             trn(
                 "Set aside {count:,} row, as a class needs at least {least} rows: {names}.",

@@ -17,6 +17,7 @@ from svmdash.io.parse.names import (
     LIKELY_LABEL_WORDS,
     MEASURED_TARGET_WORDS,
     OUTCOME_WORDS,
+    QUESTION_WORDS,
     names_a_counter,
     names_an_identifier,
     words_of,
@@ -27,6 +28,7 @@ from svmdash.io.table import Table
 MAX_RUNNERS_UP = 3
 _COLUMNS_AT_EACH_END = 30
 _LONGEST_CLASS_NAME = 100
+_ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false", "0", "1"})
 
 
 def guess_label(table: Table, excluded: Collection[str] = ()) -> str:
@@ -74,6 +76,8 @@ class _Profile:
         in_classes = sizes[sizes >= MIN_ROWS_IN_A_CLASS].sum()
         self.has_classes = 2 <= self.distinct <= most and in_classes >= 0.7 * len(present)
         self.is_hinted = bool(LIKELY_LABEL_WORDS.intersection(self.words))
+        self.is_background = not self.is_hinted and bool(BACKGROUND_NAMES.intersection(self.words[-1:]))
+        self.is_question = self.distinct == 2 and bool(QUESTION_WORDS.intersection(self.words[:1]))
         self.names_an_outcome = self.key == "left" or bool((OUTCOME_WORDS - {"left"}) & set(self.words))
 
 
@@ -83,6 +87,7 @@ def _merits(table: Table, filled: list[_Profile]) -> dict[_Profile, float]:
     # Remarks in the margin, filled in here and there, do not take the last place from the label.
     last = next((each for each in reversed(varied) if not each.is_patchy), varied[-1])
     of_words = [each for each in filled if each.has_classes and not each.is_numeric]
+    questions = [each for each in filled if each.is_question]
     in_a_series = _in_a_series(table, filled, first)
 
     def merit(profile: _Profile) -> float:
@@ -92,8 +97,10 @@ def _merits(table: Table, filled: list[_Profile]) -> dict[_Profile, float]:
             total = 1 + (7 if is_named else _merit_of_name(profile))
             total += 3 if is_last else 2 if profile is first else 0
             total += 0.9 if profile.distinct == 2 else 0.7 if profile.distinct <= 10 else 0
-            if of_words == [profile]:
+            if of_words == [profile] and not profile.is_background:
                 total += 1.4
+            if questions == [profile]:
+                total += 0.7
             return max(total - 2.5, 0.6) if profile in in_a_series else total
         # A column that is plainly meant as the label gets its own message, not a stand-in.
         if profile.distinct <= 1:
@@ -101,7 +108,9 @@ def _merits(table: Table, filled: list[_Profile]) -> dict[_Profile, float]:
                 return 0
             if is_named or profile.names_an_outcome:
                 return 7
-            if profile.is_numeric or profile.key in BACKGROUND_NAMES:
+            if profile.spellings and profile.spellings <= _ANSWERS and table.header:
+                return 2 if profile.is_numeric else 4
+            if profile.is_numeric or profile.is_background:
                 return 0.5
             return 3.2 if table.header else 5.5
         if is_named:
@@ -118,9 +127,9 @@ def _merit_of_name(profile: _Profile) -> float:
         return 4.8
     if profile.is_hinted or profile.names_an_outcome:
         return 2
-    if profile.words[:1] == ["is"] and profile.distinct == 2:
+    if profile.is_question:
         return 1
-    return -1.5 if profile.key in BACKGROUND_NAMES else 0
+    return -1.5 if profile.is_background else 0
 
 
 def _in_a_series(table: Table, filled: list[_Profile], first: _Profile) -> set[_Profile]:

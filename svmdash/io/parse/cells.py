@@ -8,9 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.io.grammar.words import GUARDED_FORMULA, NO_NUMBER, PADDING, spelling_key
-
-__all__ = ["NO_NUMBER"]
+from svmdash.io.grammar.words import GUARDED_FORMULA, PADDING, spelling_key
 
 _CHUNK_CELLS = 20_000
 _LONGEST_SPELLING = 200
@@ -35,7 +33,7 @@ def matches(cells: pa.Array, pattern: str) -> np.ndarray:
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, PADDING)
+    return pc.utf8_trim(cells, PADDING, memory_pool=pa.system_memory_pool())
 
 
 def lengths(cells: pa.Array) -> np.ndarray:

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.parse.cells import NO_NUMBER, as_mask, lengths, sample, spelling_keys, spread, without
+from svmdash.io.grammar.words import NO_NUMBER
+from svmdash.io.parse.cells import as_mask, lengths, sample, spelling_keys, spread, without
 from svmdash.io.parse.dates import looks_like_date
 from svmdash.io.parse.names import LIKELY_LABEL_WORDS, USUAL_HEADINGS
 from svmdash.io.parse.numbers import is_whole, read_numbers

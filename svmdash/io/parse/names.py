@@ -12,6 +12,8 @@ OUTCOME_WORDS = frozenset(
     {"label", "target", "outcome", "diagnosis", "survived", "churn", "churned", "attrition", "exited", "left"}
     | {"fraud", "fraudulent", "spam", "approved", "purchased", "converted", "defaulted", "died", "death"}
     | {"passed", "admitted", "readmitted", "cancelled", "canceled", "malignant", "bankrupt", "clicked"}
+    | {"responded", "success", "successful", "hired", "won", "renewed", "sold", "accepted", "bought"}
+    | {"defect", "defective", "failed", "failure", "relapse", "recurrence", "dropout", "deceased"}
 )
 """A column of two values that has one of these in its name is nearly always the label."""
 LIKELY_LABEL_WORDS = (LABEL_NAMES | OUTCOME_WORDS) - {"left"} | frozenset(
@@ -23,8 +25,10 @@ BACKGROUND_NAMES = frozenset(
     {"sex", "gender", "country", "city", "state", "region", "year", "month", "day", "weekday"}
     | {"note", "notes", "comment", "comments", "remark", "remarks", "fold", "split", "batch", "source"}
     | {"channel", "device", "platform", "language", "currency", "site", "store", "branch", "age"}
+    | {"payment", "method", "department", "plan", "contract", "browser", "season", "shift", "location"}
 )
 """Columns that often have a few values, yet are seldom what a table was made to predict."""
+QUESTION_WORDS = frozenset({"is", "has", "will", "did", "was", "got"})
 USUAL_HEADINGS = LABEL_NAMES | {"text", "message", "sequence", "name", "id", "review", "sentence", "comment"}
 _IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "identifier"})
 _IDENTIFIER_ENDINGS = re.compile(

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmdash.data.schema import Rule
-from svmdash.io.grammar.quantities import EITHER_MARK, read_number, shown_decimal
+from svmdash.io.grammar.quantities import EITHER_MARK, UNDETECTED, read_number, shown_decimal
 from svmdash.io.parse.cells import as_mask, as_text, keeping, last_bytes, mapped, matches, sample
 
 PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -55,7 +55,8 @@ def read_measurements(cells: pa.Array, rule: Rule) -> np.ndarray:
         values[is_unread] = _floats_in_the_usual_form(cells.filter(is_unread), rule)
         is_unread = np.isnan(values)
     if is_unread.any():
-        rest = matches(keeping(cells, is_unread), _MAY_BE_A_QUANTITY) & is_unread
+        pattern = f"{_MAY_BE_A_QUANTITY}|{UNDETECTED}" if "undetected" in rule else _MAY_BE_A_QUANTITY
+        rest = matches(keeping(cells, is_unread), pattern) & is_unread
         if rest.any():
             values[rest] = as_floats(
                 mapped(cells.filter(rest), partial(read_number, rule=rule), pa.float64())

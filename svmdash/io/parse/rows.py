@@ -99,7 +99,8 @@ class Rows:
         return both.take(np.where(self.is_loose, after_block, self.starts))
 
     def _cells_at(self, index: int, starts: np.ndarray, widths: np.ndarray) -> pa.Array:
-        cells = self.cells.take(pa.array(starts + index, mask=index >= widths))
+        places = pa.array(starts + index, mask=index >= widths)
+        cells = pc.take(self.cells, places, memory_pool=pa.system_memory_pool())
         return cells.fill_null("") if cells.null_count else cells
 
     @cached_property
@@ -138,13 +139,16 @@ def _count_blanks(block: Sequence[pa.Array]) -> np.ndarray:
 def gather(records: Iterable[Sequence[str]]) -> pa.ListArray:
     """Pack records a few at a time, as Python's strings take ten times the memory."""
     batches = [pa.array([], pa.list_(pa.string()))]
+    pool = pa.system_memory_pool()  # Unlike Arrow's own allocator, it gives back at once what is freed.
     count = 0
     for batch in _batches(records):
         count += sum(map(any, batch))
         limits.check_shape(rows=count - limits.MAX_TITLE_LINES)
-        # Unlike Arrow's own allocator, the system's gives the batches' memory back once they are joined.
-        batches.append(pa.array(batch, pa.list_(pa.string()), memory_pool=pa.system_memory_pool()))
-    return pa.concat_arrays(batches)
+        batches.append(pa.array(batch, pa.list_(pa.string()), memory_pool=pool))
+    joined = pa.concat_arrays(batches, pool)
+    batches.clear()
+    pool.release_unused()
+    return joined
 
 
 def _batches(records: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:

@@ -146,7 +146,9 @@ def _read_block(
     )
     converting = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
     try:
-        columns = pyarrow.csv.read_csv(pa.py_buffer(text), reading, parsing, converting).columns
+        # Arrow's own allocator would keep tens of megabytes for each of the reader's threads.
+        pool = pa.system_memory_pool()
+        columns = pyarrow.csv.read_csv(pa.py_buffer(text), reading, parsing, converting, pool).columns
     except pa.ArrowInvalid:
         return None
     for at in range(width):  # In place, so that only one column is held twice.

@@ -7,12 +7,14 @@ import pyarrow as pa
 
 from svmdash.io import limits
 from svmdash.io.parse.cells import as_text, sample, spread
+from svmdash.io.parse.names import LIKELY_LABEL_WORDS
 from svmdash.io.parse.numbers import read_numbers
 from svmdash.io.parse.rows import Rows
 
 _MIN_SAMPLES = 6
 _ROWS_AT_EACH_END = 4
 _SAMPLE_ROWS = 20
+_NAMES_OF_CLASSES = LIKELY_LABEL_WORDS | {"group", "condition", "phenotype", "treatment"}
 
 
 def transposed(headings: Sequence[str], columns: Sequence[pa.Array]) -> Rows:
@@ -54,6 +56,6 @@ def _share_of_numbers(cells: list[str]) -> float:
 
 def _holds_classes(row: list[str]) -> bool:
     name, *cells = row
-    if not name or "" in cells or not 2 <= len(set(cells)) <= len(cells) / 3:
+    if "" in cells or not 2 <= len(set(cells)) <= len(cells) / 3:
         return False
-    return name.casefold() in ("class", "label", "target", "group", "y") or _share_of_numbers(cells) == 0
+    return name.casefold() in _NAMES_OF_CLASSES or _share_of_numbers(cells) == 0

@@ -1,12 +1,13 @@
 """Each guess about a table's label, columns and splits, with a control to correct it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.leakage import find_leaking_columns
+from svmdash.data.leakage import leak_warning, leaks_to_report
 from svmdash.data.schema import Kind, SpecialReading
 from svmdash.export.settings import READING_KEYWORDS
 from svmdash.io.choices import overruled
@@ -64,17 +65,9 @@ def offers(session: Session, upload: Upload, data: Dataset) -> None:
             action,
             lambda: upload.rebuilt(label=data.labels.name, threshold=schema.threshold_offer),
         )
-    if data.features.shape[1] > 1:
-        for leak in session.workspace.results.quick(find_leaking_columns, data)[:_MAX_OFFERS]:
-            text = tr(
-                "{column} alone predicts the label {share:.0%} of the time. If it is not known when you need "
-                "a prediction, leave it out.",
-                column=quoted(leak.column),
-                share=leak.score,
-            )
-            _offer(
-                session, text, tr("Drop it"), lambda name=leak.column: with_column_used(upload, name, False)
-            )
+    for leak in session.workspace.results.quick(leaks_to_report, data):
+        without_it = partial(with_column_used, upload, leak.column, used=False)
+        _offer(session, leak_warning(leak), tr("Drop it"), without_it)
     if schema.label_guessed and schema.other_labels:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(width="content"):

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from svmdash.data.leakage import count_duplicate_rows
+from svmdash.data.leakage import count_duplicate_rows, leak_warning, leaks_to_report
 from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
@@ -27,13 +27,14 @@ _ROWS_SHOWN = 100
 
 def _invitation(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = tr("This is a sample. Drop in your own CSV, Excel, ARFF, LIBSVM, MATLAB or Parquet file:")
+        label = tr("This is a sample. Upload a CSV, Excel, ARFF, LIBSVM, MATLAB or Parquet file:")
         uploader(label, "upload-here", partial(receive_table, session))
         download(tr("Download a CSV to try"), "subscribers.csv", lambda: csv_bytes(mixed_table()))
 
 
 def _details(session: Session) -> None:
-    upload, data = session.workspace.upload, session.workspace.original
+    upload = session.workspace.upload
+    data = session.workspace.original
     if upload:
         st.subheader(tr("How the file was read"), anchor=False)
         upload_reading_controls(session, upload, "reading")
@@ -46,7 +47,9 @@ def _details(session: Session) -> None:
 
 
 def overview(workspace: Workspace, scene: Scene) -> None:
-    data, upload, session = workspace.original, workspace.upload, scene.session
+    data = workspace.original
+    upload = workspace.upload
+    session = scene.session
     scene.above.append(partial(offers, session, upload, data) if upload else partial(_invitation, session))
     scene.below.append(partial(_details, session))
     plane = workspace.plane
@@ -87,9 +90,11 @@ def overview(workspace: Workspace, scene: Scene) -> None:
             )
         )
     scene.caption = joined(sentences)
-    # The special readings are listed further down, each beside the button that overrules it.
-    listed_below = {special.note for special in data.schema.special} if upload else set()
-    scene.notes += [note for note in data.notes if note not in listed_below]
+    beside_a_button: set[str] = set()
+    if upload:
+        beside_a_button.update(special.note for special in data.schema.special)
+        beside_a_button.update(map(leak_warning, workspace.results.quick(leaks_to_report, data)))
+    scene.notes += [note for note in data.notes if note not in beside_a_button]
     scene.plane_note(plane)
     if upload is None:
         explain(scene, prose.OVERVIEW)
@@ -119,7 +124,8 @@ def _column_controls(scene: Scene, upload: Upload, position: int) -> None:
 
 def columns(workspace: Workspace, scene: Scene) -> None:
     data = workspace.original
-    names, used = list(data.kinds), data.features.columns
+    names = list(data.kinds)
+    used = data.features.columns
     position = workspace.settings.column
     if position is None or position >= len(names):
         position = names.index(used[-1])

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +15,13 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """These are the row and column of the first cell of a merged range, and those of its last."""
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+ODS_HIDDEN_STYLE = re.compile(
+    rb'<style:style [^>]*style:name="([^"]+)"[^>]*>\s*<style:table-properties [^>]*table:display="false"'
+)
+XLS_HIDDEN_SHEET = re.compile(
+    rb"(?s)\x85\0(?P<size>.)\0.{4}[\1\2]\0(?P<letters>[\1-\x1f])(?P<is_wide>[\0\1])"
+)
+"""A BoundSheet8 record has its type and size, where the sheet starts, that it is hidden, and its name."""
 
 
 def is_ods(content: bytes) -> bool:
@@ -43,6 +51,35 @@ def ods_merges(content: bytes, sheet: str) -> Iterator[Merge]:
                 yield from merges
             row = 0
             merges = []
+
+
+def without_hidden_cells(content: bytes) -> bytes:
+    """Return the workbook with its hidden sheets emptied, if calamine would load them with the rest."""
+    if not content.startswith(b"PK"):
+        return XLS_HIDDEN_SHEET.sub(emptied_xls_sheet, content)
+    if not is_ods(content):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    document = archive.read("content.xml")
+    styles = ODS_HIDDEN_STYLE.findall(document)
+    if not styles:
+        return content
+    for style in styles:
+        opening = rb'<table:table [^>]*table:style-name="%s"[^>]*(?<!/)>' % re.escape(style)
+        document = re.sub(rb"(?s)(%s).*?(</table:table>)" % opening, rb"\1\2", document)
+    with zipfile.ZipFile(emptied := io.BytesIO(), "w") as copy:
+        for name in ("mimetype", "META-INF/manifest.xml"):
+            copy.writestr(name, archive.read(name))
+        copy.writestr("content.xml", document)
+    return emptied.getvalue()
+
+
+def emptied_xls_sheet(record: re.Match[bytes]) -> bytes:
+    """Point a sheet's record at the start of the workbook, where there are no cells."""
+    name_size = ord(record["letters"]) * (1 + ord(record["is_wide"]))
+    if ord(record["size"]) != 8 + name_size:
+        return record[0]  # These bytes only look like such a record.
+    return record[0][:4] + bytes(4) + record[0][8:]
 
 
 def cell_text(cell: object) -> str:
@@ -75,11 +112,12 @@ def rows_of(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[str]]:
 
 
 def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[Any]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(without_hidden_cells(content)))
     sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
+    visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
     if sheet is None:
-        candidates = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible] or names
+        candidates = visible or names
     elif isinstance(sheet, int) and -len(names) <= sheet < len(names):
         candidates = [names[sheet]]
     elif str(sheet) in names:
@@ -87,6 +125,8 @@ def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[
     else:
         yield {"sheet": None, "sheets": names}
         return
+    if not set(candidates) <= set(visible):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     ods = is_ods(content)
     loaded = (workbook.get_sheet_by_name(name, load_merged_cells=not ods) for name in candidates)
     chosen = max(loaded, key=lambda each: each.height * each.width)
