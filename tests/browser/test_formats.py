@@ -59,6 +59,6 @@ def test_every_file_has_its_rows_classes_and_label(visitor, real_data):
     visitor.upload(real_data / "reported/genes_counts.csv")
     assert_shows(visitor.press("Transpose the table"), 12, 2, "class")
 
-    visitor.upload(real_data / "messy/titanic_train.csv").go("Model").tab("Predict")
+    visitor.upload(real_data / "messy/titanic_train.csv").go("Model").tab("Predict new rows")
     visitor.upload(real_data / "formats/titanic_test.csv", label="Rows to predict")
     assert len(visitor.download("predictions").splitlines()) == 1 + 418

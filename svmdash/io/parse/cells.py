@@ -33,7 +33,7 @@ def matches(cells: pa.Array, pattern: str) -> np.ndarray:
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, PADDING, memory_pool=pa.system_memory_pool())
+    return pc.utf8_trim(cells, PADDING)
 
 
 def lengths(cells: pa.Array) -> np.ndarray:

@@ -99,8 +99,7 @@ class Rows:
         return both.take(np.where(self.is_loose, after_block, self.starts))
 
     def _cells_at(self, index: int, starts: np.ndarray, widths: np.ndarray) -> pa.Array:
-        places = pa.array(starts + index, mask=index >= widths)
-        cells = pc.take(self.cells, places, memory_pool=pa.system_memory_pool())
+        cells = self.cells.take(pa.array(starts + index, mask=index >= widths))
         return cells.fill_null("") if cells.null_count else cells
 
     @cached_property
@@ -138,17 +137,23 @@ def _count_blanks(block: Sequence[pa.Array]) -> np.ndarray:
 
 def gather(records: Iterable[Sequence[str]]) -> pa.ListArray:
     """Pack records a few at a time, as Python's strings take ten times the memory."""
-    batches = [pa.array([], pa.list_(pa.string()))]
-    pool = pa.system_memory_pool()  # Unlike Arrow's own allocator, it gives back at once what is freed.
+    # These grow in place. Joining the batches at the end would hold everything twice.
+    text = bytearray()
+    cell_ends = bytearray(np.int32(0).tobytes())
+    widths = [0]
     count = 0
     for batch in _batches(records):
         count += sum(map(any, batch))
         limits.check_shape(rows=count - limits.MAX_TITLE_LINES)
-        batches.append(pa.array(batch, pa.list_(pa.string()), memory_pool=pool))
-    joined = pa.concat_arrays(batches, pool)
-    batches.clear()
-    pool.release_unused()
-    return joined
+        cells = pa.array(batch, pa.list_(pa.string())).flatten()
+        sizes = lengths(cells)
+        cell_ends += (len(text) + np.cumsum(sizes)).astype(np.int32).tobytes()
+        if sizes.any():
+            text += memoryview(cells.buffers()[2])[: sizes.sum()]
+        widths += map(len, batch)
+    row_ends = np.cumsum(widths, dtype=np.int32)
+    cells = pa.StringArray.from_buffers(int(row_ends[-1]), pa.py_buffer(cell_ends), pa.py_buffer(text))
+    return pa.ListArray.from_arrays(row_ends, cells)
 
 
 def _batches(records: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
