@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from svmdash.io.samples import sample
 from svmdash.studies.kernels import trick
 from svmdash.studies.margin.classes import TIED, hold_election, score_regions, tied_place, vote_regions
-from svmdash.studies.margin.solver import MAX_POINTS, Pick, forces, run_smo, smo_step
+from svmdash.studies.margin.solver import Pick, few_points, forces, run_smo, smo_step
 from svmdash.studies.plane.linear import Line, hinge_cost
 from svmdash.studies.plane.projection import plane_of
 from svmdash.svm.kernels import POLYNOMIAL
@@ -22,8 +22,8 @@ from svmdash.svm.kernels import POLYNOMIAL
 SEEDS = st.integers(0, 10**6)
 
 
-def few_points(seed):
-    return plane_of(sample("overlapping", seed=seed)).at_most(MAX_POINTS)
+def small_plane(seed):
+    return few_points(plane_of(sample("overlapping", seed=seed)))
 
 
 def test_one_step_on_paper():
@@ -42,7 +42,7 @@ def test_one_step_on_paper():
 
 @given(SEEDS, st.sampled_from([0.05, 1, 5]))
 def test_each_step_keeps_the_rules_and_the_run_ends_at_libsvms_answer(seed, C):
-    plane = few_points(seed)
+    plane = small_plane(seed)
     rng = np.random.default_rng(seed)
     picks = tuple(Pick(step, *rng.choice(plane.rows, 2).tolist()) for step in range(rng.integers(6)))
     run = run_smo(plane, C, picks)
@@ -64,12 +64,12 @@ def test_each_step_keeps_the_rules_and_the_run_ends_at_libsvms_answer(seed, C):
 
 
 def test_the_objective_can_rise_on_the_way():
-    runs = [run_smo(few_points(seed), 1) for seed in range(5)]
+    runs = [run_smo(small_plane(seed), 1) for seed in range(5)]
     assert any(after.objective > before.objective for run in runs for before, after in pairwise(run.lines))
 
 
 def test_the_learners_pair_is_used_if_it_can_move():
-    plane = few_points(0)
+    plane = small_plane(0)
     run = run_smo(plane, 1, (Pick(0, plane.rows[2], plane.rows[-1]),))
     assert sorted(run.pairs[0]) == [2, len(plane) - 1]
     assert smo_step(run.lines[0], (0, 1)) is None

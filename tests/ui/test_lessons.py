@@ -134,8 +134,8 @@ def test_picking_a_pair_for_the_solver():
     tab = Tab("/margin?view=solver")
     with pytest.raises(InputError, match="Points 1 and 2 cannot"):
         pick(tab, 0, 1)
-    assert "point 1" in pick(tab, 0, 10).scene.caption
-    assert "point 11" in tab.scene.caption
+    assert "point 1" in pick(tab, 0, 15).scene.caption
+    assert "point 16" in tab.scene.caption
     assert Tab("/margin?" + urlencode(tab.history[-1][1])).scene.caption == tab.scene.caption
     assert "training is finished" in tab.send("steps", "300").scene.caption
 

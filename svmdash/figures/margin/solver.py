@@ -31,7 +31,7 @@ from svmdash.studies.margin.solver import Run, forces
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr
 
-_LONGEST_ARROW = 0.16
+_LONGEST_ARROW = 0.25
 """This is a share of the picture's size."""
 _LOG_SCALE_PAST = 12
 
@@ -45,8 +45,8 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
     arrows = [arrow_points(plane.points[each], tips[each], 0.02 * plane.size) for each in pushing]
     numbers = {
         "mode": "text",
-        "text": [f"\u2002{number}" for number in range(1, len(plane) + 1)],
-        "textposition": "top right",
+        "text": [f"\u2003{number}" for number in range(1, len(plane) + 1)],
+        "textposition": "middle right",
         "textfont": {"color": SOFT_INK, "size": 12},
     }
     traces += [
@@ -63,16 +63,19 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
 def progress_figure(run: Run, step: int) -> Figure:
     objectives = np.array([each.objective for each in run.lines])
     duals = np.array([each.dual_value for each in run.lines])
-    steps = np.arange(step + 1)
-    traces = []
-    for name, colour, values in ((tr("objective"), ACCENT, objectives), (tr("dual value"), GOOD, duals)):
-        traces.append(line(steps, values[steps], colour, 2.5, **named(name, "%{x}: %{y:.4~g}")))
-        traces.append(dots([step], [values[step]], {"color": colour, "size": 10}, cliponaxis=False))
     yaxis = axis(range=[0, 1.05 * objectives.max()])
     if objectives.max() > _LOG_SCALE_PAST * objectives[-1]:
         ends = np.array([duals[duals > 0].min(initial=objectives[-1]) / 2, objectives.max() * 1.5])
         yaxis = log_axis("", ends, range=np.log10(ends).tolist())
-    xaxis = axis(tr("step"), range=[0, run.steps + 0.3], dtick=run.steps // 8 + 1)
+        duals[0] = np.nan  # A logarithmic axis has no place for the zero at the start.
+    steps = np.arange(step + 1)
+    traces = []
+    for name, colour, values in ((tr("objective"), ACCENT, objectives), (tr("dual value"), GOOD, duals)):
+        traces.append(line(steps, values[steps], colour, 2.5, **named(name, "%{x}: %{y:.4~g}")))
+        traces.append(dots([step], values[[step]], {"color": colour, "size": 10}, cliponaxis=False))
+    # Most of the gap closes in the first steps, so the axis grows only as it is needed.
+    last = min(run.steps, 10 * (step // 10 + 1))
+    xaxis = axis(tr("step"), range=[0, last + 0.3], dtick=last // 6 + 1)
     return figure(traces, xaxis, yaxis)
 
 

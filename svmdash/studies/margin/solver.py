@@ -1,6 +1,6 @@
 """The solver's own SMO, run one step at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import LINEAR
 from svmdash.svm.smo import smo, working_set
 
-MAX_POINTS = 14
+MAX_POINTS = 20
 MAX_STEPS = 300
 _CLOSED_GAP = 1e-4
 """A run ends when its duality gap is under this share of the objective."""
@@ -41,6 +41,13 @@ class Run:
     @property
     def finished(self) -> bool:
         return is_optimal(self.lines[-1])
+
+
+def few_points(plane: Plane) -> Plane:
+    """Return a sample that is small enough to follow, in a frame that fits it."""
+    few = plane.at_most(MAX_POINTS)
+    border = 0.3 * plane.unit
+    return replace(few, frame=np.array([few.points.min(axis=0) - border, few.points.max(axis=0) + border]))
 
 
 def is_optimal(line: Line) -> bool:

@@ -5,7 +5,7 @@ from svmdash.wording import tr
 
 GEOMETRY = Prose(
     first=tr(
-        "Drag a point that has no ring, and then one that has a ring. Only the second moves the boundary."
+        "Move a point that has no ring a little, and then one that has a ring. Which moves the boundary?"
     ),
     looking=(
         tr(

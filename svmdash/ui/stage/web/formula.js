@@ -45,6 +45,13 @@ function atom(token, previous) {
 
 const plain = (token, [from, to]) => [...token].map((each) => to[from.indexOf(each)]).join("");
 
+function raised(base, power) {
+  if (base.localName !== "msub") return node("msup", base, power);
+  const both = Object.assign(node("msubsup", ...base.children, power), { terms: base.terms });
+  both.classList.add(...base.classList);
+  return both;
+}
+
 // Read tokens up to the closing bracket. `define` makes a symbol open its definition.
 function row(tokens, define) {
   const items = [];
@@ -55,7 +62,7 @@ function row(tokens, define) {
     if (token === "]") break;
     if (token === "[") items.push(node("mrow", ...row(tokens, define)));
     else if (token === "/" && previous === "[" && tokens[0] === "[") items.push(node("mfrac", items.pop(), group()));
-    else if (token === "^") items.push(node("msup", items.pop(), group()));
+    else if (token === "^") items.push(raised(items.pop(), group()));
     else if (token === "_") items.push(node("msub", items.pop(), group()));
     else if (token === "√") {
       const radicand = group();
@@ -65,11 +72,26 @@ function row(tokens, define) {
       items.push(define(node("msub", items.pop(), node("mn", plain(token, LOWERED))), previous + token));
     } else if (RAISED[0].includes(token[0])) {
       const text = plain(token, RAISED);
-      items.push(node("msup", items.pop(), define(atom(text), text === "T" ? token : text)));
+      items.push(raised(items.pop(), define(atom(text), text === "T" ? token : text)));
     } else items.push(define(atom(token, previous), token));
     previous = token;
   }
+  heighten(items);
   return items;
+}
+
+// Brackets stretch only with a font for mathematics, so those around a fraction are scaled instead.
+function heighten(items) {
+  const opened = [];
+  items.forEach((item, position) => {
+    const bracket = item.localName === "msup" ? item.firstChild : item;
+    if (bracket.textContent === "(") opened.push(position);
+    if (bracket.textContent !== ")" || !opened.length) return;
+    const start = opened.pop();
+    if (!items.slice(start, position).some((each) => each.localName === "mfrac")) return;
+    for (const each of [items[start], bracket]) each.classList.add("svm-tall");
+    if (item !== bracket) item.lastChild.classList.add("svm-lifted");
+  });
 }
 
 // MathML does not break lines, so a long sum is set in pieces that can wrap.

@@ -41,7 +41,11 @@ def gallery(workspace: Workspace, scene: Scene) -> None:
         if result.boundary is None:
             about = tr("The validation rows, with a ring around each that the tuned model predicted wrongly.")
         title = tr("{kernel} · {score:.3f}", kernel=result.kernel.title, score=result.score)
-        footer = result.grid.name_of(result.grid.best_cell)
+        footer = tr(
+            "{settings} · {share:.0%} support vectors",
+            settings=result.grid.name_of(result.grid.best_cell),
+            share=result.grid.support_share[result.grid.best_cell],
+        )
         span = 3 if len(shown.results) > 6 else 4
         scene.chart(result.kernel.name, thumbnail(result), about, title, span, "tile", footer=footer)
     scene.caption = _verdict(shown, METRICS[tuning.metric])

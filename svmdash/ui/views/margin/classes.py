@@ -29,7 +29,7 @@ from svmdash.wording import comma_separated, joined, quoted, tr
 
 
 def more_classes(workspace: Workspace, scene: Scene) -> None:
-    C = scene.C()
+    C = scene.C(3)
     whole = workspace.plane
     if len(np.unique(whole.codes)) < 3:
         data = stand_in(workspace, scene, "three_classes", tr("The current data has only two classes."))

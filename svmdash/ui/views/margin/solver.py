@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdash.errors import InputError
 from svmdash.figures.margin.solver import alpha_figure, forces_figure, progress_figure
-from svmdash.studies.margin.solver import MAX_POINTS, MAX_STEPS, Pick, Run, is_optimal, run_smo, smo_step
+from svmdash.studies.margin.solver import MAX_STEPS, Pick, Run, few_points, is_optimal, run_smo, smo_step
 from svmdash.studies.plane.linear import Line
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.controls.explaining import explain
@@ -27,7 +27,7 @@ from svmdash.wording import joined, tr
 def watch_the_solver(workspace: Workspace, scene: Scene) -> None:
     settings = workspace.settings
     C = settings.C or 1.0
-    plane = workspace.results.quick(Plane.at_most, workspace.pair, MAX_POINTS)
+    plane = workspace.results.quick(few_points, workspace.pair)
     need_solver()
     run = workspace.results.quick(run_smo, plane, C, settings.picks)
     step = min(settings.steps, run.steps)
