@@ -5,21 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    GAP,
-    curve_trace,
-    plane_figure,
-    row_traces,
-)
-from svmdash.figures.theme import (
-    ACCENT,
-    INK,
-    SOFT_INK,
-    Figure,
-    Trace,
-    area_at,
-    colour_of,
-)
+from svmdash.figures.plane import GAP, curve_trace, plane_figure, row_traces
+from svmdash.figures.theme import ACCENT, INK, SOFT_INK, Figure, Trace, area_at, colour_of
 from svmdash.studies.plane.linear import Line, Straight, level_ends
 from svmdash.studies.plane.projection import Plane
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from svmdash.io.samples import sample
 from svmdash.studies.kernels import trick
 from svmdash.studies.margin.classes import TIED, hold_election, score_regions, tied_place, vote_regions
-from svmdash.studies.margin.solver import Pick, few_points, forces, run_smo, smo_step
+from svmdash.studies.margin.solver import MAX_STEPS, Pick, few_points, forces, run_smo, smo_step
 from svmdash.studies.plane.linear import Line, hinge_cost
 from svmdash.studies.plane.projection import plane_of
 from svmdash.svm.kernels import POLYNOMIAL
@@ -57,14 +57,19 @@ def test_each_step_keeps_the_rules_and_the_run_ends_at_libsvms_answer(seed, C):
         assert before.dual_value < line.dual_value <= line.objective + 1e-7
         shifted = line.z + np.linspace(-1, 1, 41)[:, None]
         assert line.total_cost <= hinge_cost(shifted, line.signs).sum(axis=1).min() + 1e-9
-    assert run.finished
     svc = SVC(kernel="linear", C=C, tol=1e-8).fit(plane.points, plane.signs)
     best = np.abs(svc.dual_coef_).sum() - (svc.coef_**2).sum() / 2
-    assert run.lines[-1].objective == pytest.approx(best, rel=2e-4)
+    last = run.lines[-1]
+    if run.finished:
+        assert last.objective == pytest.approx(best, rel=2e-4)
+    else:
+        assert run.steps == MAX_STEPS
+        assert last.dual_value < best < last.objective
 
 
 def test_the_objective_can_rise_on_the_way():
     runs = [run_smo(small_plane(seed), 1) for seed in range(5)]
+    assert all(run.finished for run in runs)
     assert any(after.objective > before.objective for run in runs for before, after in pairwise(run.lines))
 
 

@@ -132,7 +132,7 @@ def test_picking_a_pair_for_the_solver():
         return tab
 
     tab = Tab("/margin?view=solver")
-    with pytest.raises(InputError, match="Points 1 and 2 cannot"):
+    with pytest.raises(InputError, match="cannot raise the dual value"):
         pick(tab, 0, 1)
     assert "point 1" in pick(tab, 0, 15).scene.caption
     assert "point 16" in tab.scene.caption

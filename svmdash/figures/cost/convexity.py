@@ -2,20 +2,8 @@
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    curve_trace,
-    curves_figure,
-)
-from svmdash.figures.theme import (
-    PURPLES,
-    Figure,
-    axis,
-    colour_of,
-    dots_at,
-    figure,
-    line,
-    solid_figure,
-)
+from svmdash.figures.plane import curve_trace, curves_figure
+from svmdash.figures.theme import PURPLES, Figure, axis, colour_of, dots_at, figure, line, solid_figure
 from svmdash.studies.cost.convexity import ObjectiveSurface, Restart
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr

@@ -4,21 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    class_marker,
-    marker_size,
-)
-from svmdash.figures.theme import (
-    SOFT_INK,
-    Figure,
-    axis,
-    colour_of,
-    dots,
-    figure,
-    indexed,
-    line,
-    named,
-)
+from svmdash.figures.plane import class_marker, marker_size
+from svmdash.figures.theme import SOFT_INK, Figure, axis, colour_of, dots, figure, indexed, line, named
 from svmdash.studies.cost.curves import Costs
 from svmdash.studies.plane.linear import hinge_cost
 from svmdash.studies.plane.logistic import logistic_cost

@@ -3,22 +3,8 @@
 import numpy as np
 
 from svmdash.figures.lines import line_trace, side_traces
-from svmdash.figures.plane import (
-    class_marker,
-    handles,
-    plane_figure,
-    row_traces,
-)
-from svmdash.figures.theme import (
-    ALARM,
-    INK,
-    PAPER,
-    Figure,
-    Trace,
-    colour_of,
-    dots_at,
-    named,
-)
+from svmdash.figures.plane import class_marker, handles, plane_figure, row_traces
+from svmdash.figures.theme import ALARM, INK, PAPER, Figure, Trace, colour_of, dots_at, named
 from svmdash.studies.cost.logistic import Crowding
 from svmdash.studies.plane.linear import Straight
 from svmdash.studies.plane.mesh import Mesh

@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from svmdash.figures.theme import (
-    ACCENT,
-    ALARM,
-    Figure,
-    dots,
-    figure,
-    line,
-    log_axis,
-    named,
-)
+from svmdash.figures.theme import ACCENT, ALARM, Figure, dots, figure, line, log_axis, named
 from svmdash.studies.cost.objectives import Terms
 from svmdash.studies.plane.linear import Line
 from svmdash.wording import tr

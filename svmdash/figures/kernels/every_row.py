@@ -2,23 +2,8 @@
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    boundary_traces,
-    plane_figure,
-    row_traces,
-)
-from svmdash.figures.theme import (
-    ACCENT,
-    SOFT_INK,
-    Figure,
-    axis,
-    dots,
-    dots_at,
-    figure,
-    line,
-    log_axis,
-    named,
-)
+from svmdash.figures.plane import boundary_traces, plane_figure, row_traces
+from svmdash.figures.theme import ACCENT, SOFT_INK, Figure, axis, dots, dots_at, figure, line, log_axis, named
 from svmdash.studies.kernels.every_row import HeldFit
 from svmdash.studies.plane.boundary import Boundary
 from svmdash.studies.plane.projection import Plane

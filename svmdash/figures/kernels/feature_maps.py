@@ -4,17 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    axis_names,
-)
-from svmdash.figures.theme import (
-    ACCENT,
-    INK,
-    Figure,
-    Trace,
-    colour_of,
-    solid_figure,
-)
+from svmdash.figures.plane import axis_names
+from svmdash.figures.theme import ACCENT, INK, Figure, Trace, colour_of, solid_figure
 from svmdash.studies.kernels.feature_maps import lifted
 from svmdash.studies.plane.boundary import Boundary
 from svmdash.studies.plane.linear import Line

@@ -1,9 +1,7 @@
 """A small picture of one kernel's result."""
 
 from svmdash.figures.plane import boundary_figure, out_of_fold_figure
-from svmdash.figures.theme import (
-    Figure,
-)
+from svmdash.figures.theme import Figure
 from svmdash.studies.kernels.gallery import KernelResult
 
 _SHRINK = 0.6

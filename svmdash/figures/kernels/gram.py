@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from svmdash.figures.plane import (
-    handles,
-    plane_figure,
-    row_traces,
-)
+from svmdash.figures.plane import handles, plane_figure, row_traces
 from svmdash.figures.theme import (
     ACCENT,
     INK,

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from svmdash.figures.theme import (
-    INK,
-    Figure,
-    axis,
-    figure,
-)
+from svmdash.figures.theme import INK, Figure, axis, figure
 from svmdash.wording import tr
 
 

@@ -2,12 +2,7 @@
 
 import pandas as pd
 
-from svmdash.figures.theme import (
-    Figure,
-    axis,
-    figure,
-    literal,
-)
+from svmdash.figures.theme import Figure, axis, figure, literal
 
 
 def substrings_figure(values: pd.Series, title: str, colours: list[str] | str) -> Figure:

@@ -3,26 +3,8 @@
 import numpy as np
 
 from svmdash.figures.lines import line_trace, segments, side_traces, theta_traces
-from svmdash.figures.plane import (
-    class_marker,
-    curve_trace,
-    handles,
-    plane_figure,
-    row_traces,
-)
-from svmdash.figures.theme import (
-    ACCENT,
-    GOOD,
-    SOFT_INK,
-    Figure,
-    Trace,
-    area,
-    axis,
-    dots,
-    figure,
-    line,
-    named,
-)
+from svmdash.figures.plane import class_marker, curve_trace, handles, plane_figure, row_traces
+from svmdash.figures.theme import ACCENT, GOOD, SOFT_INK, Figure, Trace, area, axis, dots, figure, line, named
 from svmdash.studies.margin.beat import feet, projections
 from svmdash.studies.plane.linear import Line
 from svmdash.studies.plane.projection import Plane

@@ -3,23 +3,13 @@
 import numpy as np
 
 from svmdash.figures.lines import line_trace
-from svmdash.figures.plane import (
-    GAP,
-    faded_rows,
-    plane_figure,
-    probe_trace,
-)
-from svmdash.figures.theme import (
-    Figure,
-    Trace,
-    area_at,
-    colour_of,
-)
+from svmdash.figures.plane import GAP, faded_rows, plane_figure, probe_trace
+from svmdash.figures.theme import SOFT_INK, Figure, Trace, area_at, colour_of
 from svmdash.studies.margin.classes import TIED, Election
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr
 
-_TIE_COLOUR = "rgba(128,136,156,0.55)"
+_TIE_COLOUR = SOFT_INK
 
 Regions = dict[int, list[np.ndarray]]
 

@@ -3,21 +3,8 @@
 import numpy as np
 
 from svmdash.figures.lines import line_figure, line_trace, segments, side_traces, theta_traces
-from svmdash.figures.plane import (
-    marker_size,
-    plane_figure,
-    row_traces,
-)
-from svmdash.figures.theme import (
-    ALARM,
-    GOOD,
-    INK,
-    SOFT_INK,
-    Figure,
-    Trace,
-    dots_at,
-    named,
-)
+from svmdash.figures.plane import marker_size, plane_figure, row_traces
+from svmdash.figures.theme import ALARM, GOOD, INK, SOFT_INK, Figure, Trace, dots_at, named
 from svmdash.studies.margin.geometry import slack_ends
 from svmdash.studies.plane.linear import Line
 from svmdash.studies.plane.projection import Plane

@@ -1,14 +1,8 @@
 """A boundary with and without one point."""
 
 from svmdash.figures.lines import line_figure, line_trace
-from svmdash.figures.plane import (
-    handles,
-)
-from svmdash.figures.theme import (
-    ALARM,
-    Figure,
-    named,
-)
+from svmdash.figures.plane import handles
+from svmdash.figures.theme import ALARM, Figure, named
 from svmdash.studies.margin.outlier import Influence
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr

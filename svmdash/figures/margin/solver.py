@@ -5,23 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmdash.figures.lines import arrow_points, line_trace, side_traces
-from svmdash.figures.plane import (
-    GAP,
-    curve_trace,
-    handles,
-    plane_figure,
-    row_traces,
-)
+from svmdash.figures.plane import GAP, curve_trace, handles, plane_figure, row_traces
 from svmdash.figures.theme import (
     ACCENT,
     ALARM,
     GOOD,
     INK,
-    SOFT_INK,
     Figure,
     axis,
     colour_of,
     dots,
+    dots_at,
     figure,
     line,
     log_axis,
@@ -43,11 +37,12 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
     tips = plane.points + forces(fit) * _LONGEST_ARROW * plane.size / _largest_alpha(run)
     pushing = np.flatnonzero(fit.alpha).tolist()
     arrows = [arrow_points(plane.points[each], tips[each], 0.02 * plane.size) for each in pushing]
+    labelled = sorted({*pushing, *ringed})
     numbers = {
         "mode": "text",
-        "text": [f"\u2003{number}" for number in range(1, len(plane) + 1)],
-        "textposition": "middle right",
-        "textfont": {"color": SOFT_INK, "size": 12},
+        "text": [f"{each + 1}" for each in labelled],
+        "textposition": "top center",
+        "textfont": {"color": INK, "size": 12},
     }
     traces += [
         curve_trace(
@@ -55,7 +50,7 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
         ),
         handles(plane, plane.points[list(ringed)]),
         *row_traces(plane),
-        curve_trace(plane, plane.points, **numbers),
+        dots_at(plane.in_units(plane.points[labelled]), {"size": 18}, **numbers),
     ]
     return plane_figure(plane, traces)
 
@@ -88,7 +83,7 @@ def alpha_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Fi
         "marker": {"color": [colour_of(plane.look(code)) for code in plane.codes.tolist()], "line": outline},
         "hovertemplate": "α = %{y:.3~g}<extra></extra>",
     }
-    yaxis = axis("α", range=[0, 1.05 * _largest_alpha(run)], nticks=3)
+    yaxis = axis("α", range=[0, 1.05 * _largest_alpha(run)])
     xaxis = axis(tr("point"), dtick=1, showgrid=False, tickangle=0)
     return figure([bars], xaxis, yaxis, margin={"l": 48, "r": 8, "t": 6, "b": 36})
 

@@ -15,6 +15,7 @@ MAX_STEPS = 300
 _CLOSED_GAP = 1e-4
 """A run ends when its duality gap is under this share of the objective."""
 _SMALLEST_VIOLATION = 1e-6
+_ROUNDING = 1e-12
 
 Pair = tuple[int, int]
 
@@ -97,7 +98,11 @@ def smo_step(line: Line, pair: Pair | None = None) -> tuple[Line, Pair] | None:
     if len(changed) != 2:
         return None
     beta[members] = work.beta[:size]
-    return _line_for(line.points, line.signs, line.C, np.abs(beta)), (changed[0], changed[1])
+    # An α that rounding left just off its bound would count as free, and waste a step.
+    alpha = np.abs(beta)
+    alpha[alpha < _ROUNDING * alpha.max()] = 0
+    alpha[alpha > (1 - _ROUNDING) * line.C] = line.C
+    return _line_for(line.points, line.signs, line.C, alpha), (changed[0], changed[1])
 
 
 def _line_for(points: np.ndarray, signs: np.ndarray, C: float, alpha: np.ndarray) -> Line:

@@ -83,7 +83,7 @@ SOLVER = Prose(
         tr(
             "The solver does not search for θ directly. It solves the dual problem: it gives each point "
             "a number α, and θ follows from them. Each arrow shows how hard a point pushes the "
-            "boundary away, and the bars show the same α."
+            "boundary away, and the bars below show the same α."
         ),
         tr(
             "This is the app's real solver, SMO, on a few points. Each step takes two points, which are "

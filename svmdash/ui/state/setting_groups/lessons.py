@@ -61,4 +61,4 @@ class LessonSettings:
     bins: str = setting(Scope.VISIT, one_of(HISTOGRAM_KERNELS), "intersection")
     steps: int = setting(Scope.VISIT, whole(0, MAX_STEPS), 0)
     vectors: tuple[Place, ...] = setting(Scope.VISIT, several(_NEAR_ZERO, 2, 2), STARTING_POINTS)
-    n: int = setting(Scope.VISIT, whole(2, MAX_TRICK_COLUMNS), 2)
+    n: int = setting(Scope.VISIT, whole(2, MAX_TRICK_COLUMNS), 10)

@@ -52,7 +52,7 @@ def convexity(workspace: Workspace, scene: Scene) -> None:
             "At this step, the five descents have objectives **from {low} to {high}**.", low=low, high=high
         )
     networks = tr(
-        "The six networks have finished training, with objectives from {low} to {high}.",
+        "The six networks end with objectives from {low} to {high}.",
         low=number(losses.min()),
         high=number(losses.max()),
     )

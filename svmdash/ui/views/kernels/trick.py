@@ -67,7 +67,7 @@ def kernel_trick(workspace: Workspace, scene: Scene) -> None:
     scene.readouts = {
         "φ(x) · φ(x′)": long_way.result,
         "k(x, x′)": short_way.result,
-        tr("Features for n columns"): count,
+        tr("Features"): count,
         tr("Multiplications for k"): f"{kernel_multiplications(columns, degree):,}",
     }
     scene.caption = tr(

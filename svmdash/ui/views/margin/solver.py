@@ -41,12 +41,10 @@ def watch_the_solver(workspace: Workspace, scene: Scene) -> None:
     about = tr("A few points, each pushing on the boundary with its α. Click two to choose the next pair.")
     figure = forces_figure(plane, run, step, ringed)
     marks = marks_at(plane.in_units(plane.points))
-    scene.chart(
-        "forces", figure, about, span=7, size="short", on=partial(_pick, workspace, plane, C), marks=marks
-    )
+    scene.chart("forces", figure, about, span=7, on=partial(_pick, workspace, plane, C), marks=marks)
     about = tr("The objective and the dual value after each step.")
-    scene.chart("progress", progress_figure(run, step), about, span=5, size="short")
-    scene.chart("alpha", alpha_figure(plane, run, step, ringed), tr("The α of each point."), size="strip")
+    scene.chart("progress", progress_figure(run, step), about, span=5)
+    scene.chart("alpha", alpha_figure(plane, run, step, ringed), tr("The α of each point."), size="more")
 
     gap = worked(
         tr("The duality gap: the objective minus the dual value"),
@@ -107,10 +105,8 @@ def _pick(workspace: Workspace, plane: Plane, C: float, gesture: Gesture) -> Non
     if smo_step(run.lines[step], (held[0], gesture.mark)) is None:
         raise InputError(
             tr(
-                "Points {first} and {second} cannot raise the dual value now. Choose one point of each "
-                "class, or a point that has an arrow.",
-                first=held[0] + 1,
-                second=gesture.mark + 1,
+                "Those two points cannot raise the dual value now. Try one point of each class, or a point "
+                "that has an arrow."
             )
         )
     earlier = [pick for pick in settings.picks if pick.step < step]
