@@ -16,6 +16,8 @@ EXACT = 1e-9
 _MAX_POLISHED_ROWS = 20
 _MAX_STIFFNESS = 1e6
 """Past this value of C Σ ‖x‖², SMO is slow and seldom exact."""
+_FEW_FEATURES = 10
+"""With more features, the other method slows by their square, so SMO is tried further."""
 _MAX_SMO_ROWS = 1000
 _ON_THE_MARGIN = 1e-6
 _ROUNDING = 1e-9
@@ -113,7 +115,8 @@ def fit_lines(points: np.ndarray, signs: np.ndarray, Cs: np.ndarray, tolerance: 
     centre = points.mean(axis=0)
     centred = points - centre
     lines = {}
-    quick_Cs = Cs[Cs * (centred**2).sum() <= _MAX_STIFFNESS]
+    stiffness = Cs * (centred**2).sum() / max(1, points.shape[1] / _FEW_FEATURES) ** 2
+    quick_Cs = Cs[stiffness <= _MAX_STIFFNESS]
     if len(quick_Cs) and len(points) <= _MAX_SMO_ROWS:
         path = solve(LINEAR.gram(centred, centred, None), signs, quick_Cs)
         for C, beta, intercept in zip(quick_Cs.tolist(), path.beta, path.intercept, strict=True):
