@@ -34,7 +34,7 @@ def test_every_messy_file_gives_a_heatmap(visitor, real_data):
 def test_awkward_tables_reach_a_heatmap(visitor):
     rows = np.arange(80)
     cases = {
-        "Set aside 2 rows in 1 class": table(label=np.where(rows < 2, "emu", table()["label"])),
+        "Set aside 2 rows, as a class needs": table(label=np.where(rows < 2, "emu", table()["label"])),
         "infinite": table(b=np.where(rows == 3, np.inf, table()["b"])),
         "as constant": table(b=7),
         "1 row with no label": table(label=np.where(rows == 5, "", table()["label"])),
@@ -43,7 +43,7 @@ def test_awkward_tables_reach_a_heatmap(visitor):
     visitor.open("/data")
     for note, frame in cases.items():
         assert note in visitor.upload("rows.csv", csv_bytes(frame)).text
-        assert has_heatmap(visitor.go("Bias and variance")), note
+        assert has_heatmap(visitor.go("Tune")), note
         visitor.go("Data")
 
 
@@ -75,7 +75,7 @@ def test_guesses_can_be_corrected_and_a_giveaway_dropped(visitor):
     visitor.choose("Label", "label")
     visitor.tab("Columns").page.get_by_label("Kind", exact=True).select_option("category")
     assert visitor.settle().readouts["Kind"] == "category"
-    visitor.go("Bias and variance").press("Grid settings").select("Keep together", "site")
+    visitor.tab("Overview").choose("Keep together", "site").go("Tune")
     assert has_heatmap(visitor)
     assert "2 features" in visitor.text
 
@@ -95,7 +95,7 @@ def test_two_visitors_see_only_their_own_file(new_visitor):
     assert "apple" not in stranger.text
 
 
-@pytest.mark.parametrize("page", ["Margin", "Bias and variance", "Data"])
+@pytest.mark.parametrize("page", ["Margin", "Tune", "Data"])
 def test_users_text_stays_text(visitor, page):
     labels = np.resize(["<a href='x'>go</a>", "=%{x} $1$"], 80)
     frame = table(label=labels).rename(columns={"a": "<b>a</b> :smile:", "b": "![i](/nope.png)"})

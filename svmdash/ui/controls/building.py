@@ -52,6 +52,7 @@ def offers(session: Session, upload: Upload, data: Dataset) -> None:
     if upload.table is not None and upload.table.looks_transposed:
         text = tr("The samples seem to be in the columns of this file, and the measurements in its rows.")
         _offer(session, text, tr("Transpose the table"), lambda: upload.reread(transpose=True))
+        return  # The other offers would be about columns that are really samples.
     if schema.label_is_measurement and schema.threshold is None and schema.threshold_offer is not None:
         text = tr(
             "{label} looks like a measurement, and each of its {count} values is now a class of its own.",
@@ -73,7 +74,7 @@ def offers(session: Session, upload: Upload, data: Dataset) -> None:
             with st.container(width="content"):
                 say(
                     tr(
-                        "The label was guessed to be {label}. Is it one of these?",
+                        "The label was guessed to be {label}. To predict another column, choose it:",
                         label=quoted(data.labels.name),
                     )
                 )
@@ -88,9 +89,11 @@ def offers(session: Session, upload: Upload, data: Dataset) -> None:
 def _offer(
     session: Session, text: str, action: str, corrected: Callable[..., Upload], tone: Any = "notice"
 ) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    words, button = st.columns([4, 1], vertical_alignment="center")
+    with words:
         say(text, tone)
-        st.button(action, key=f"offer-{hash((text, action))}", on_click=lambda: session.adopt(corrected()))
+    key = f"offer-{hash((text, action))}"
+    button.button(action, key=key, width="stretch", on_click=lambda: session.adopt(corrected()))
 
 
 def building_controls(session: Session, upload: Upload, data: Dataset) -> None:
