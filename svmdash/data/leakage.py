@@ -34,6 +34,10 @@ def count_duplicate_rows(data: Dataset) -> int:
     return int(pd.DataFrame({"row": data.row_hashes, "label": data.codes}).duplicated().sum())
 
 
+def leak_warnings(data: Dataset) -> list[str]:
+    return [leak_warning(leak) for leak in leaks_to_report(data)]
+
+
 def leak_warning(leak: LeakingColumn) -> str:
     return tr(
         "{column} alone predicts the label {score:.0%} of the time. If it would not be known when you "

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdash.data.dataset import TEST_PARTS, Dataset
 from svmdash.data.dependence import label_agreement
-from svmdash.data.leakage import leak_warning, leaks_to_report
+from svmdash.data.leakage import leak_warnings
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.io.infer.groups import find_group, find_serial_numbers
@@ -48,7 +48,7 @@ def choose_split(
     if order is not None:
         data = _ordered(data, order, keep, is_guessed)
     data = _without_serial_numbers(data, keep)
-    return replace(data, notes=(*data.notes, *map(leak_warning, leaks_to_report(data))))
+    return replace(data, notes=(*data.notes, *leak_warnings(data)))
 
 
 def _given_order(data: Dataset, time: str | bool | None) -> TimeOrder | None:
