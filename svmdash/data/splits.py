@@ -76,24 +76,44 @@ def stratified_parts(codes: np.ndarray, units: np.ndarray, shares: np.ndarray, s
     count = len(shares)
     step = shares.max() / shares  # A row fills a small part faster than a large one.
     sizes = np.bincount(units)
-    main_class = coo_array((np.ones(len(units)), (units, codes))).tocsr().argmax(axis=1)
+    main_class = _main_classes(codes, units)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
-    order = shuffled[np.lexsort((-sizes[shuffled], main_class[shuffled]))]
+    keys = main_class * (sizes.max() + 1) + sizes.max() - sizes
+    keys = keys.astype(np.min_scalar_type(keys.max()))  # Small integers sort in linear time.
+    order = shuffled[np.argsort(keys[shuffled], kind="stable")]
 
     part_of_unit = np.empty(len(sizes), dtype=np.intp)
     totals = np.zeros(count)
-    for members in np.split(order, np.flatnonzero(np.diff(main_class[order])) + 1):
+    for members in _runs(order, main_class):
         # The fraction breaks ties towards the part that is emptiest over all classes.
         filled = totals * step / (len(units) + 1)
-        for unit in members[sizes[members] > 1]:
-            part = (filled + (step - 1) * sizes[unit] / 2).argmin()
-            part_of_unit[unit] = part
-            filled[part] += sizes[unit] * step[part]
+        for alike in _runs(members[sizes[members] > 1], sizes):
+            size = sizes[alike[0]]
+            # Line k of `levels` says how full each part would be after k more of these units.
+            levels = np.cumsum(np.vstack([filled, np.tile(size * step, (len(alike), 1))]), axis=0)
+            slots = levels + (step - 1) * size / 2
+            parts = np.argsort(slots.T.ravel(), kind="stable")[: len(alike)] // len(slots)
+            part_of_unit[alike] = parts
+            filled = levels[np.bincount(parts, minlength=count), np.arange(count)]
         single = members[sizes[members] == 1]
         slots = filled + (step - 1) / 2 + np.arange(len(single))[:, None] * step
         part_of_unit[single] = np.argsort(slots.ravel(), kind="stable")[: len(single)] % count
         totals += np.bincount(part_of_unit[members], sizes[members], count)
     return part_of_unit[units]
+
+
+def _main_classes(codes: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Return the commonest class of each unit. A tie goes to the earlier class."""
+    counts = coo_array((np.ones(len(units), np.int64), (units, codes))).tocsr()
+    classes = counts.shape[1]
+    return -np.maximum.reduceat(counts.data * classes - counts.indices, counts.indptr[:-1]) % classes
+
+
+def _runs(units: np.ndarray, values: np.ndarray) -> list[np.ndarray]:
+    """Cut a sequence of units wherever their value changes."""
+    if not len(units):
+        return []
+    return np.split(units, np.flatnonzero(np.diff(values[units])) + 1)
 
 
 def consecutive_parts(order: np.ndarray, groups: np.ndarray | None, shares: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from svmdash.models.fit import fit
 from svmdash.models.predict import model_output
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.metrics import METRICS, outcomes_of, resolved_metric, score_outcomes
+from svmdash.tuning.search import unreported
 from svmdash.tuning.spec import ClassWeight, model_spec, positive_values
 from svmdash.tuning.sweep import sweep
 from svmdash.tuning.tune import tune
@@ -117,19 +118,17 @@ def evaluate(
     progress.peek = lambda: np.array([each["score"] for each in results])
     for number, (repeat, held) in enumerate(outer):
         activity = tr("Tuning without fold {number} of {count}", number=number + 1, count=len(outer))
-        progress.step(number, len(outer), activity)
+        step = progress.step(number, len(outer), activity)
         train = data.take(np.flatnonzero(~held))
         test = data.take(np.flatnonzero(held))
         # Stray rows of a class may all fall in the outer fold.
         weights = class_weight
         if isinstance(weights, dict):
             weights = {label: weight for label, weight in weights.items() if label in train.classes.tolist()}
-        inner = Progress()
-        inner.flag = progress.flag
-        best = search(train, metric=metric, class_weight=weights, seed=seed + repeat, progress=inner).best
-        score, baseline = _scores(
-            fit(train, progress=inner, **best), train, test, data.classes, metric, inner
-        )
+        best = search(train, metric=metric, class_weight=weights, seed=seed + repeat, progress=step).best
+        progress.step(number + 1, len(outer), activity)  # The search has named its own steps meanwhile.
+        model = fit(train, progress=unreported(progress), **best)
+        score, baseline = _scores(model, train, test, data.classes, metric, unreported(progress))
         results.append({"repeat": repeat, **best, "score": score, "baseline": baseline})
 
     choices = pd.DataFrame(results).drop(columns="class_weight").dropna(subset="score")

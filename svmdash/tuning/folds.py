@@ -59,7 +59,8 @@ def stratified_sample(data: Dataset, size: int, seed: int = 0) -> np.ndarray:
     spare = data.class_sizes - floor
     quotas = floor + np.diff(np.cumsum(spare) * max(size - floor.sum(), 0) // spare.sum(), prepend=0)
     shuffled = np.random.default_rng(seed).permutation(len(data))
-    by_class = shuffled[np.argsort(data.codes[shuffled], kind="stable")]
+    codes = data.codes.astype(np.min_scalar_type(len(data.classes)))  # Small integers sort in linear time.
+    by_class = shuffled[np.argsort(codes[shuffled], kind="stable")]
     starts = np.cumsum(data.class_sizes) - data.class_sizes
     return np.sort(
         np.concatenate([by_class[start : start + n] for start, n in zip(starts, quotas, strict=True)])

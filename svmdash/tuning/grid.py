@@ -65,6 +65,8 @@ class Grid:
     table_rows: int = 0
     on_validation_part: bool = False
     """If this is true, positions refer to the rows of `Dataset.validation_split`."""
+    rough_rows: int = 0
+    """While a grid fills in, a column with no fold done yet may be estimated from this many rows."""
     extended: bool = False
     rechecks: tuple[Recheck, ...] = ()
     trials: tuple["Grid", ...] = ()
@@ -87,6 +89,11 @@ class Grid:
     @property
     def sampled(self) -> bool:
         return len(self.sample) < self.table_rows
+
+    @cached_property
+    def provisional(self) -> np.ndarray:
+        """This is true for each cell whose score may still change, as some of its fits are to come."""
+        return np.tile(~self.records.done.all(axis=0), (len(self.Cs), 1))
 
     @cached_property
     def fold_scores(self) -> np.ndarray:

@@ -30,8 +30,7 @@ def recheck(search: Search, grid: Grid, progress: Progress) -> Grid:
         if more < _LEAST_GROWTH * rows or len(C_at) * len(value_at) == 1:
             continue
         rows = more
-        larger = Search(search.data, search.splits, search.metric, search.seed, rows)
-        larger.folds = larger.folds[:folds]
+        larger = search.on_rows(rows, most_folds=folds)
         step = progress.step(number, len(_ROUNDS), tr("Trying the best cells on {rows:,} rows", rows=rows))
         found = larger.fill(larger.blank_grid(grid.spec, grid.Cs[C_at], grid.values[value_at]), step)
         grid = replace(grid, rechecks=(*grid.rechecks, Recheck(C_at, value_at, found)))

@@ -29,6 +29,34 @@ class Records:
             predictions=[np.zeros((values, Cs, len(fold.validation_rows)), np.uint8) for fold in folds],
         )
 
+    @property
+    def done(self) -> np.ndarray:
+        """This is true for each [fold, value] whose fits are recorded. Their support share is written last."""
+        return np.asarray(~np.isnan(self.support_share).any(axis=-1))
+
+    def completed_by(self, rough: "Records") -> "Records":
+        """Return a copy in which each axis value with no fold done has the scores of `rough`.
+
+        `rough` may have fewer folds. Its rows are not these, so its predictions and support are left out.
+        """
+        done = self.done
+        waiting = ~done.any(axis=0)
+        folds = len(rough.finished)
+
+        def merged(exact: np.ndarray, estimate: np.ndarray, blank: float) -> np.ndarray:
+            result = exact.copy()
+            result[~done] = blank
+            result[:folds, waiting] = estimate[:, waiting]
+            return result
+
+        return Records(
+            outcomes=merged(self.outcomes, rough.outcomes, 0),
+            auc=merged(self.auc, rough.auc, np.nan),
+            support_share=np.where(done[..., None], self.support_share, np.nan),
+            finished=merged(self.finished, rough.finished, True),
+            predictions=self.predictions,
+        )
+
     def followed_by(self, other: "Records", along_C: bool) -> "Records":
         """Return both sets of records, with the other's larger Cs or further axis values last."""
         axis = 2 if along_C else 1

@@ -25,6 +25,13 @@ _MAX_EXTENSIONS = 3
 _MAX_KEPT_FEATURES = 16 * memory.MB
 
 
+def unreported(progress: Progress) -> Progress:
+    """Return a handle for work that stops with a job, but takes no share of its progress bar."""
+    unseen = Progress()
+    unseen.flag = progress.flag
+    return unseen
+
+
 class Search:
     """Grids of one search can be compared, as they share their rows and folds."""
 
@@ -81,21 +88,25 @@ class Search:
             notes=why_sampled(len(self.sample.rows), len(self.data)),
         )
 
-    def fill(self, grid: Grid, progress: Progress) -> Grid:
-        """Make the fits of a blank grid. Its records fill in as they finish."""
+    def on_rows(self, rows: int, most_folds: int) -> "Search":
+        """Return the same search on another number of rows, with its first folds only."""
+        other = Search(self.data, self.splits, self.metric, self.seed, rows)
+        other.folds = other.folds[:most_folds]
+        return other
+
+    def fill(self, grid: Grid, progress: Progress, column_order: list[int] | None = None) -> Grid:
+        """Make the fits of a blank grid. Its records fill in as they finish, in `column_order` if given."""
         shape = SweepShape.of(self.data, self.splits, len(grid.Cs), len(grid.values))
         plan = plan_sweep(self.data, grid.spec, shape, len(self.sample.rows))
         with memory.reserved(plan.size, progress):
             start = time.perf_counter()
-            Sweeper(self.sample, grid, self._encoding(grid.spec), plan, progress).run()
+            Sweeper(self.sample, grid, self._encoding(grid.spec), plan, progress).run(column_order)
         return replace(grid, seconds=time.perf_counter() - start)
 
     def extend(self, grid: Grid, progress: Progress, *, Cs: bool = True, values: bool = True) -> Grid:
         """Add values of C or σ for as long as the best cell lies on an edge where the score still rises."""
         values = values and grid.spec.kernel.has_sigma and bool((np.diff(grid.values) > 0).all())
-        # Extensions are rare and short, so they can be stopped but take no share of the progress bar.
-        unseen = Progress()
-        unseen.flag = progress.flag
+        unseen = unreported(progress)
         for turn in range(_MAX_EXTENSIONS):
             edges = [edge for edge in grid.rising_edges if (Cs if edge.along_C else values)]
             if not edges:

@@ -1,11 +1,11 @@
 """This module cross-validates one kernel over a grid of C and the kernel's own setting."""
 
-from dataclasses import replace
 from typing import Any
 
 from svmdash.data.dataset import Dataset
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.grid import Grid
+from svmdash.tuning.preview import fill_with_preview
 from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values
 from svmdash.tuning.rechecks import recheck
 from svmdash.tuning.search import Search
@@ -53,7 +53,8 @@ def sweep(
     size : int
         The number of values in a default range of C or σ.
     progress : Progress, optional
-        Lets another thread follow or stop the work. Its `peek` gives the grid so far.
+        Lets another thread follow or stop the work. Its `peek` gives the grid so far. On a large table
+        that is soon a whole grid from a small sample, whose `provisional` cells then become exact.
 
     Returns
     -------
@@ -68,6 +69,7 @@ def sweep(
     >>> svmdash.sweep(data, C=[0.1, 1, 10], sigma=[1, 3]).validation.shape
     (3, 2)
     """
+    is_watched = progress is not None
     progress = progress or Progress()
     spec = model_spec(data, kernel, scaling, class_weight, text)
     size = positive_values("size", size, range(2, 101)).item()
@@ -81,8 +83,8 @@ def sweep(
         Cs = default_Cs(spec.kernel, search.sampled_share, size)
 
     grid = search.blank_grid(spec, Cs, values)
-    progress.peek = lambda: replace(grid)  # It is a copy, as a grid caches its scores.
     steps = 1 if search.sampled_share == 1 else 2
-    grid = search.fill(grid, progress.step(0, steps))
+    step = progress.step(0, steps)
+    grid = fill_with_preview(search, grid, progress, step) if is_watched else search.fill(grid, step)
     grid = search.extend(grid, progress, Cs=C is None, values=given is None)
     return recheck(search, grid, progress.step(1, steps))

@@ -19,6 +19,8 @@ from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
 from svmdash.tuning.metrics import count_outcomes, roc_auc
 from svmdash.tuning.plan import SweepPlan
 
+_FIRST_COLUMNS = 4
+
 
 @dataclass
 class _Stage:
@@ -53,8 +55,12 @@ class Sweeper:
         self._spare_grams: list[MatrixBuffer] = []
         self._lock = threading.Lock()
 
-    def run(self) -> None:
-        stages = self._stages()
+    def run(self, column_order: list[int] | None = None) -> None:
+        """Make every fit. Given an order, the first few columns are finished before the others start."""
+        if column_order is None:
+            stages = self._stages(list(range(len(self.grid.values))))
+        else:
+            stages = self._stages(column_order[:_FIRST_COLUMNS]) + self._stages(column_order[_FIRST_COLUMNS:])
         buffers = [MatrixBuffer() for _ in range(self.plan.stages)]
         for start in range(0, len(stages), len(buffers)):
             group = stages[start : start + len(buffers)]
@@ -72,20 +78,21 @@ class Sweeper:
     def _run(self, tasks: list[Any]) -> list[Any]:
         return run_all(lambda task: task(), tasks, self.progress, self.plan.n_workers)
 
-    def _stages(self) -> list[_Stage]:
+    def _stages(self, columns: list[int]) -> list[_Stage]:
         """Scaling differs by fold and not by σ, while substring counts differ by k and not by fold."""
         grid = self.grid
         stages = []
         if self.kernel.reads_substrings:
             size = len(self.sample.data)
-            for column, length in enumerate(grid.values):
+            for column in columns:
+                length = grid.values[column]
                 fits = [(number, column) for number in range(len(grid.folds))]
                 stages.append(
                     _Stage(partial(grid.spec.encode_all, self.sample.data, length), size, size, fits)
                 )
-        else:
+        elif columns:
             for number, fold in enumerate(grid.folds):
-                fits = [(number, column) for column in range(len(grid.values))]
+                fits = [(number, column) for column in columns]
                 stages.append(_Stage(partial(self._points, number), fold.training, len(fold.rows), fits))
         return stages
 
@@ -127,5 +134,5 @@ class Sweeper:
                 negatives = int(actual.searchsorted(1))
                 records.auc[fold, column, part] = roc_auc(fits.decision_values[:, 1, columns], negatives)
         records.predictions[fold][column] = fits.winners[:, training:]
-        records.support_share[fold, column] = (fits.alpha > 0).sum(axis=1) / training
         records.finished[fold, column] = fits.finished
+        records.support_share[fold, column] = (fits.alpha > 0).sum(axis=1) / training

@@ -12,6 +12,7 @@ from svmdash.runtime.progress import Progress
 from svmdash.tuning.choice import standard_deviation
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.tuning.plan import can_hold_gram
+from svmdash.tuning.preview import fill_with_preview, offer
 from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values
 from svmdash.tuning.rechecks import recheck
 from svmdash.tuning.search import Search
@@ -68,6 +69,7 @@ def tune(
     >>> svmdash.tune(data).candidates["scaling"].tolist()
     ['standard', 'learned', 'ranks', 'whitened']
     """
+    is_watched = progress is not None
     progress = progress or Progress()
     specs = candidate_specs(data, class_weight)
     search = Search.planned(data, specs, cv=cv, metric=metric, seed=seed, Cs=GRID_SIZE, values=GRID_SIZE)
@@ -82,17 +84,17 @@ def tune(
             # A recheck on more rows needs the small values of σ, and not the large ones.
             values = values[:-_VALUES_SKIPPED] if search.sampled_share < 1 else values[_VALUES_SKIPPED:]
         grid = search.blank_grid(spec, Cs, values)
-        if not trials:
-            _offer(grid, progress)
         if first is not None and first.spec == spec and np.array_equal(first.sample, grid.sample):
             grid = replace(first, rechecks=(), notes=grid.notes)
+        elif is_watched and not trials:
+            grid = fill_with_preview(search, grid, progress, step)
         else:
             grid = search.fill(grid, step)
         if not grid.extended:
             grid = search.extend(grid, progress)
         if grid.has_best:
             trials.append(grid)
-            _offer(_winner(trials), progress)
+            offer(_winner(trials), progress)
     if not trials:
         return grid  # Its `best` says what went wrong.
     winner = _winner(trials)
@@ -132,10 +134,6 @@ def candidate_title(spec: ModelSpec) -> str:
         kernel=spec.kernel.title,
         scaling=SCALING_TITLES[spec.preprocessing.scaling],
     )
-
-
-def _offer(grid: Grid, progress: Progress) -> None:
-    progress.peek = lambda: replace(grid)  # It is a copy, as a grid caches its scores.
 
 
 def _winner(trials: list[Grid]) -> Grid:
