@@ -151,13 +151,29 @@ class Encoder:
                 if values.shape[1]:
                     block = values[rows]
                     for step in steps:
-                        block = step.fit(block[:training]).transform(block)
+                        block = _fit_and_apply(step, block, training)
                     blocks.append(block)
             points = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
             for _, step in self._preprocessing.supervised_steps():
                 assert self._codes is not None
                 points = step.fit(points[:training], self._codes[rows[:training]]).transform(points)
         return np.ascontiguousarray(points)
+
+
+def _fit_and_apply(step: Any, block: np.ndarray, training: int | None) -> np.ndarray:
+    """Return what a step makes of a block, having learned from its first `training` rows."""
+    known = block[:training]
+    if isinstance(step, QuantileTransformer):
+        step.n_quantiles = min(step.n_quantiles, len(known))  # It would do the same, with a warning.
+    if not isinstance(step, StandardScaler):
+        return step.fit(known).transform(block)
+    # On a small table, the scaler's checks of its input take as long as all the fits of a fold.
+    mean = known.mean(axis=0)
+    centred = block - mean
+    deviation = np.sqrt(np.einsum("ij,ij->j", centred[:training], centred[:training]) / len(known))
+    is_constant = deviation <= len(known) * np.finfo(float).eps * np.abs(mean)
+    centred /= np.where(is_constant, 1, deviation)
+    return centred
 
 
 class WordEncoder:

@@ -17,7 +17,6 @@ from svmdash.models.fit import fit
 from svmdash.models.predict import model_output
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.metrics import METRICS, outcomes_of, resolved_metric, score_outcomes
-from svmdash.tuning.search import unreported
 from svmdash.tuning.spec import ClassWeight, model_spec, positive_values
 from svmdash.tuning.sweep import sweep
 from svmdash.tuning.tune import tune
@@ -58,6 +57,25 @@ class Evaluation:
     def __repr__(self) -> str:
         interval = f"95% interval {self.low:.3f} to {self.high:.3f}"
         return f"<{METRICS[self.metric]} {self.score:.3f}, {interval}; guessing gives {self.baseline:.3f}>"
+
+
+class _UnderOneName(Progress):
+    """This passes on how far a step's work has got, but not the names that the work gives its own steps."""
+
+    def __init__(self, step: Progress) -> None:
+        self._step = step
+        self._furthest = 0.0
+        super().__init__()
+        self.flag = step.flag
+
+    @property
+    def share_done(self) -> float:
+        return self._furthest
+
+    @share_done.setter
+    def share_done(self, share: float) -> None:
+        self._furthest = max(self._furthest, share)
+        self._step.report(self._furthest)
 
 
 def evaluate(
@@ -125,10 +143,10 @@ def evaluate(
         weights = class_weight
         if isinstance(weights, dict):
             weights = {label: weight for label, weight in weights.items() if label in train.classes.tolist()}
-        best = search(train, metric=metric, class_weight=weights, seed=seed + repeat, progress=step).best
-        progress.step(number + 1, len(outer), activity)  # The search has named its own steps meanwhile.
-        model = fit(train, progress=unreported(progress), **best)
-        score, baseline = _scores(model, train, test, data.classes, metric, unreported(progress))
+        inner = _UnderOneName(step)
+        best = search(train, metric=metric, class_weight=weights, seed=seed + repeat, progress=inner).best
+        model = fit(train, progress=inner, **best)
+        score, baseline = _scores(model, train, test, data.classes, metric, inner)
         results.append({"repeat": repeat, **best, "score": score, "baseline": baseline})
 
     choices = pd.DataFrame(results).drop(columns="class_weight").dropna(subset="score")

@@ -1,6 +1,5 @@
 """This module fits one model as a scikit-learn pipeline."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -19,7 +18,6 @@ from svmdash.models.portable import stock_step
 from svmdash.models.raw_frames import with_schema
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
-from svmdash.tuning.plan import MAX_EXACT_ROWS
 from svmdash.tuning.ranges import default_values
 from svmdash.tuning.refits import Refits
 from svmdash.tuning.spec import ClassWeight, ModelSpec, axis_values, model_spec, positive_values
@@ -127,26 +125,39 @@ def _train(plan: FitPlan, data: Dataset, spec: ModelSpec, value: Any, progress: 
     with memory.reserved(plan.size, progress):
         if plan.route == "linear":
             return train_linear(model, data.features, data.labels, spec.class_weight, progress.check)
-        with suppress(ValueError):  # SVC raises this when its coefficients overflow.
-            if plan.route == "merged":
-                train_merged(model, data.features, data.labels, spec.class_weight)
-            else:
-                model.fit(data.features, data.labels)
-            model.converged_ = not model[-1].fit_status_
+        is_merged = plan.route == "merged"
+        if not plan.own_solver:
+            model.converged_ = _train_with_libsvm(model, data, spec, is_merged)
+            progress.check()
+        if not model.converged_:
+            model.converged_ = train_with_own_solver(model, data, spec, value, progress, merge=is_merged)
 
-    gram_size = 4 * len(data) ** 2
-    can_retry = (
-        len(data) <= MAX_EXACT_ROWS and gram_size <= memory.allowance() and not spec.kernel.needs_whole_gram
-    )
-    if not model.converged_ and can_retry:
-        with memory.reserved(gram_size, progress):
-            model.converged_ = train_with_own_solver(model, data, spec, value, progress)
     svm = model[-1]
     if not np.isfinite(getattr(svm, "intercept_", np.nan)).all():
         raise _unfinished()
     if not np.any(np.abs(getattr(svm, "intercept_shifts_", 0)) > 1e-9):
         model.steps[-1] = ("svm", stock_step(svm))
     return model
+
+
+def _train_with_libsvm(model: Pipeline, data: Dataset, spec: ModelSpec, is_merged: bool) -> bool:
+    """Fit within the `SVC`'s bound on its steps, and say whether that was enough."""
+    svm = model[-1]
+    # Our solver takes over if it was not. A filter on the warning would race other threads.
+    svm._warn_from_fit_status = lambda: None
+    try:
+        if is_merged:
+            train_merged(model, data.features, data.labels, spec.class_weight)
+        else:
+            model.fit(data.features, data.labels)
+    except ValueError:  # SVC raises this when its coefficients overflow.
+        return False
+    finally:
+        del svm._warn_from_fit_status
+        svm.set_params(
+            max_iter=-1
+        )  # Fitting it again with LIBSVM alone reaches the same model, however slowly.
+    return not svm.fit_status_
 
 
 def _unfinished() -> InputError:

@@ -124,9 +124,9 @@ def store_solution(
     svm: SVC, classes: np.ndarray, vectors: Any, codes: np.ndarray, dual: np.ndarray, intercepts: np.ndarray
 ) -> None:
     """Make `svm` predict from a solution that was found elsewhere, given in LIBSVM's layout and signs."""
-    # A fit on one blank row of each class sets up all the rest of its state.
-    shape = (len(classes), vectors.shape[1])
-    svm.fit(sparse.csr_matrix(shape) if sparse.issparse(vectors) else np.zeros(shape), classes)
+    # A fit on two blank rows of each class sets up all the rest of its state.
+    shape = (2 * len(classes), vectors.shape[1])
+    svm.fit(sparse.csr_matrix(shape) if sparse.issparse(vectors) else np.zeros(shape), np.repeat(classes, 2))
     flip = -1 if len(classes) == 2 else 1
     svm.support_vectors_ = vectors
     svm.support_ = np.arange(len(codes), dtype=np.int32)

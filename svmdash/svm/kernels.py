@@ -14,6 +14,7 @@ from svmdash.svm.compiled import MatrixBuffer
 from svmdash.wording import comma_separated, tr
 
 _BLOCK_ENTRIES = 1 << 19
+_SUMMED_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,14 @@ class Kernel:
     def matrix(self, rows: Any, columns: Any, value: float | None) -> np.ndarray:
         """Return k for every pair."""
         return self.gram(rows, columns, value)[:, : columns.shape[0]]
+
+    def weighted_sums(self, rows: Any, factors: np.ndarray, columns: Any, value: float | None) -> np.ndarray:
+        """Return Σ factor · k(row, column) for each column, with only a few rows of k held at a time."""
+        total = np.zeros(columns.shape[0])
+        for start in range(0, len(factors), _SUMMED_ROWS):
+            block = slice(start, start + _SUMMED_ROWS)
+            total += np.einsum("i,ij->j", factors[block], self.matrix(rows[block], columns, value))
+        return total
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:

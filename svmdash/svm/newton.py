@@ -1,4 +1,4 @@
-"""A Newton step on the free support vectors, for when pairwise steps zigzag.
+"""This module makes a Newton step on the free support vectors, for when pairwise steps zigzag.
 
 With a large C and a smooth or linear kernel, a few dozen free rows can cost SMO a million steps. Their
 optimum solves a linear system. With K + ridge = L·Lᵀ, the problem is a sphere in the coordinates Lᵀ·move, so
@@ -7,35 +7,34 @@ a constraint (first Σ move = 0, then each bound that is hit) is one projection 
 
 import numpy as np
 
-from svmdash.svm.compiled import compiled
+from svmdash.svm.compiled import inner
+from svmdash.svm.workspace import WorkingSet
 
 _RIDGE = 1e-6
 """Relative to the largest diagonal entry: enough to outweigh float32's rounding of a low-rank Gram matrix."""
 
 
-@compiled
-def newton_step(
-    gram: np.ndarray,
-    rows: np.ndarray,
-    residual: np.ndarray,
-    beta: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-) -> None:
-    """Improve `beta` in place. All arguments but `gram` have one entry for each of `rows`."""
-    size = len(rows)
-    factor = np.empty((size, size))
-    if not _cholesky(gram, rows, factor):
+@inner
+def newton_step(gram: np.ndarray, work: WorkingSet, size: int) -> None:
+    """Improve the β of the first `size` rows of `work` in place."""
+    beta = work.beta
+    lower = work.lower
+    upper = work.upper
+    factor = work.scratch[:size]
+    if not _cholesky(gram, work.rows[:size], factor):
         return
-    normals = np.empty((size, size))
-    normals[0] = 1.0
-    remaining = residual.astype(np.float64)
+    normals = work.scratch[size : 2 * size + 1]
+    remaining = work.scratch[2 * size + 1][:size]
+    move = work.scratch[2 * size + 2][:size]
+    pinned = work.can_rise
+    for a in range(size):
+        normals[0, a] = 1.0
+        remaining[a] = work.residual[a]
+        pinned[a] = 0
     _forward(factor, remaining)
-    move = np.empty(size)
-    pinned = np.zeros(size, np.bool_)
 
     for count in range(size - 1):
-        normal = normals[count]
+        normal = normals[count][:size]
         _forward(factor, normal)
         for earlier in range(count):
             _remove_component(normal, normals[earlier])
@@ -46,24 +45,26 @@ def newton_step(
         drift = 0.0
         for a in range(size):
             drift += 0.0 if pinned[a] else move[a]
-        length, blocker = 1.0, -1
+        length = 1.0
+        blocker = -1
         for a in range(size):
             move[a] = 0.0 if pinned[a] else move[a] - drift / (size - count)
             room = (upper[a] if move[a] > 0 else lower[a]) - beta[a]
             if abs(room) < length * abs(move[a]):
-                length, blocker = abs(room / move[a]), a
+                length = abs(room / move[a])
+                blocker = a
         for a in range(size):
             beta[a] = min(max(beta[a] + length * move[a], lower[a]), upper[a])
             remaining[a] *= 1 - length
         if blocker < 0:
             return
         beta[blocker] = upper[blocker] if move[blocker] > 0 else lower[blocker]
-        pinned[blocker] = True
-        normals[count + 1] = 0.0
-        normals[count + 1, blocker] = 1.0
+        pinned[blocker] = 1
+        for a in range(size):
+            normals[count + 1, a] = a == blocker
 
 
-@compiled
+@inner
 def _dot(first: np.ndarray, second: np.ndarray, count: int) -> float:
     total = 0.0
     for k in range(count):
@@ -71,7 +72,7 @@ def _dot(first: np.ndarray, second: np.ndarray, count: int) -> float:
     return total
 
 
-@compiled
+@inner
 def _remove_component(vector: np.ndarray, direction: np.ndarray) -> None:
     size = len(vector)
     share = _dot(vector, direction, size) / max(_dot(direction, direction, size), 1e-300)
@@ -79,9 +80,9 @@ def _remove_component(vector: np.ndarray, direction: np.ndarray) -> None:
         vector[k] -= share * direction[k]
 
 
-@compiled
+@inner
 def _cholesky(gram: np.ndarray, rows: np.ndarray, factor: np.ndarray) -> bool:
-    """Fill the lower triangle, with reciprocals on the diagonal. False where the matrix is indefinite."""
+    """Fill the lower triangle, with reciprocals on the diagonal. Return false for an indefinite matrix."""
     ridge = 0.0
     for row in rows:
         ridge = max(ridge, _RIDGE * gram[row, row])
@@ -96,13 +97,13 @@ def _cholesky(gram: np.ndarray, rows: np.ndarray, factor: np.ndarray) -> bool:
     return True
 
 
-@compiled
+@inner
 def _forward(factor: np.ndarray, vector: np.ndarray) -> None:
     for a in range(len(vector)):
         vector[a] = (vector[a] - _dot(factor[a], vector, a)) * factor[a, a]
 
 
-@compiled
+@inner
 def _backward(factor: np.ndarray, vector: np.ndarray, solution: np.ndarray) -> None:
     for a in range(len(vector)):
         solution[a] = vector[a]

@@ -1,10 +1,11 @@
 """These functions fill float32 matrices with a value for each pair of rows."""
 
-import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.utils.extmath import safe_sparse_dot
+from math import log
+from typing import Any
 
-from svmdash.svm.compiled import compiled
+import numpy as np
+
+from svmdash.svm.compiled import compiled, with_stand_in
 from svmdash.svm.solver import LARGEST_ENTRY
 
 _FEW_FEATURES = 12
@@ -17,8 +18,9 @@ def squared_distances(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) ->
         return
     # Centred, or a large offset would cancel the digits that matter.
     centre = columns[0]
-    rows, columns = rows - centre, columns - centre
-    _distances_from_products(rows, columns, rows @ columns.T, out)
+    rows = rows - centre
+    columns = columns - centre
+    _distances_from_products(_squared_norms(rows), _squared_norms(columns), rows @ columns.T, out)
 
 
 def dot_products(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
@@ -29,7 +31,9 @@ def shifted_mean_products(rows: np.ndarray, columns: np.ndarray, out: np.ndarray
     out[:, : len(columns)] = (rows / rows.shape[1]) @ columns.T + 1
 
 
-def sparse_products(rows: csr_matrix, columns: csr_matrix, out: np.ndarray) -> None:
+def sparse_products(rows: Any, columns: Any, out: np.ndarray) -> None:
+    from sklearn.utils.extmath import safe_sparse_dot  # The process that compiles the loops does without it.
+
     out[:, : columns.shape[0]] = safe_sparse_dot(rows, columns.T.tocsr(), dense_output=True)
 
 
@@ -48,9 +52,18 @@ def overlaps(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
 _SQUARED_DIFFERENCE, _ABSOLUTE_DIFFERENCE, _CHI_SQUARE, _SMALLER = range(4)
 
 
-@compiled
 def _sum_over_features(rows: np.ndarray, columns: np.ndarray, out: np.ndarray, term: int) -> None:
-    tile, sums = np.empty((rows.shape[1], min(_TILE, len(columns)))), np.empty(_TILE)
+    tile = np.empty((rows.shape[1], min(_TILE, len(columns))))
+    # One layout, so that the loop is compiled once.
+    rows = np.require(rows, float, ["C", "W"])
+    columns = np.require(columns, float, ["C", "W"])
+    _sum_in_tiles(rows, columns, out, term, tile, np.empty(_TILE))
+
+
+@compiled
+def _sum_in_tiles_loop(
+    rows: np.ndarray, columns: np.ndarray, out: np.ndarray, term: int, tile: np.ndarray, sums: np.ndarray
+) -> None:
     for start in range(0, len(columns), _TILE):
         width = min(_TILE, len(columns) - start)
         for k in range(width):
@@ -77,32 +90,28 @@ def _sum_over_features(rows: np.ndarray, columns: np.ndarray, out: np.ndarray, t
                 out[row, np.uint64(start + k)] = sums[k]
 
 
+def _squared_norms(points: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", points, points)
+
+
 @compiled
-def _distances_from_products(
-    rows: np.ndarray, columns: np.ndarray, products: np.ndarray, out: np.ndarray
+def _distances_from_products_loop(
+    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray
 ) -> None:
-    column_norms = _squared_norms(columns)
-    for row, norm in enumerate(_squared_norms(rows)):
-        for k in range(len(columns)):
+    for row in range(len(row_norms)):
+        norm = row_norms[row]
+        for k in range(len(column_norms)):
             out[row, k] = max(norm + column_norms[k] - 2 * products[row, k], 0.0)
 
 
-@compiled
-def _squared_norms(points: np.ndarray) -> np.ndarray:
-    norms = np.empty(len(points))
-    for row in range(len(points)):
-        total = 0.0
-        for feature in range(points.shape[1]):
-            total += points[row, feature] ** 2
-        norms[row] = total
-    return norms
-
-
-@compiled
 def decay(distances: np.ndarray, gamma: float, out: np.ndarray) -> None:
-    """Write exp(−γ · distance) to `out`. It is spelled out because the C library's exp does not vectorise."""
-    source, target = distances.ravel(), out.ravel()
-    rate = np.float32(-min(gamma / np.log(2), 1e38))
+    """Write exp(−γ · distance) to `out`, which must be contiguous."""
+    _exp2(distances.ravel(), np.float32(-min(gamma / log(2), 1e38)), out.ravel())
+
+
+@compiled
+def _exp2_loop(source: np.ndarray, rate: np.float32, target: np.ndarray) -> None:
+    """Write 2 to the power rate · source. It is spelled out because the C library's does not vectorise."""
     for k in range(len(source)):
         # The floor keeps slow denormal numbers out of the matrix.
         power = max(source[k] * rate, np.float32(-64))
@@ -120,8 +129,7 @@ def decay(distances: np.ndarray, gamma: float, out: np.ndarray) -> None:
 
 
 @compiled
-def power(bases: np.ndarray, degree: float, out: np.ndarray) -> None:
-    values = np.empty(bases.shape[1])
+def _power_loop(bases: np.ndarray, degree: float, out: np.ndarray, values: np.ndarray) -> None:
     for row in range(len(bases)):
         for k in range(len(values)):
             values[k] = 1.0
@@ -134,6 +142,44 @@ def power(bases: np.ndarray, degree: float, out: np.ndarray) -> None:
 
 @compiled
 def select(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
-    for a, row in enumerate(rows):
+    for a in range(len(rows)):
+        row = rows[a]
         for b in range(len(columns)):
             out[a, b] = matrix[row, np.uint64(columns[b])]
+
+
+def power(bases: np.ndarray, degree: float, out: np.ndarray) -> None:
+    _power(bases, degree, out, np.empty(bases.shape[1]))
+
+
+def _sum_in_tiles_with_numpy(
+    rows: np.ndarray, columns: np.ndarray, out: np.ndarray, term: int, *_: object
+) -> None:
+    terms: dict[int, Any] = {
+        _SQUARED_DIFFERENCE: lambda x, y: (x - y) ** 2,
+        _ABSOLUTE_DIFFERENCE: lambda x, y: np.abs(x - y),
+        _CHI_SQUARE: lambda x, y: (x - y) ** 2 / np.maximum(x + y, 1e-300),
+        _SMALLER: np.minimum,
+    }
+    out[:, : len(columns)] = sum(terms[term](x[:, None], y) for x, y in zip(rows.T, columns.T, strict=True))
+
+
+def _distances_with_numpy(
+    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray
+) -> None:
+    out[:, : len(column_norms)] = np.maximum(row_norms[:, None] + column_norms - 2 * products, 0)
+
+
+def _exp2_with_numpy(source: np.ndarray, rate: np.float32, target: np.ndarray) -> None:
+    target[:] = np.exp2(np.maximum(source * np.float64(rate), -64))
+
+
+def _power_with_numpy(bases: np.ndarray, degree: float, out: np.ndarray, *_: object) -> None:
+    with np.errstate(over="ignore"):
+        out[:] = np.clip(bases.astype(float) ** int(degree), -LARGEST_ENTRY, LARGEST_ENTRY)
+
+
+_sum_in_tiles = with_stand_in(_sum_in_tiles_loop, _sum_in_tiles_with_numpy)
+_distances_from_products = with_stand_in(_distances_from_products_loop, _distances_with_numpy)
+_exp2 = with_stand_in(_exp2_loop, _exp2_with_numpy)
+_power = with_stand_in(_power_loop, _power_with_numpy)

@@ -4,14 +4,24 @@ The Gram matrix has a row for each training row, sorted by class. Its first colu
 any further columns are rows to predict, so nothing is left to do after a fit but read the result.
 """
 
+from collections.abc import Generator
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmdash.svm.compiled import aligned, compiled, padded
-from svmdash.svm.smo import working_set
-from svmdash.svm.solver import Path, sign_of, solve_path, subtract_rows
+from svmdash.svm import stand_ins
+from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
+from svmdash.svm.scoring import Steps, add_step, blank_steps, cast_votes, vote_on_columns
+from svmdash.svm.solver import advance_loop, sign_of
+from svmdash.svm.workspace import Dual, WorkingSet, blank_dual, square, working_set
+
+NO_RIVAL = 1e300
+"""A class that meets no other has this decision value."""
+_SHARE_IN_PLACE = 0.7
+"""A pair with more of the rows is solved on the whole Gram matrix, where the other rows have no weight."""
+_WORK_OF_A_TURN = 1e9
+"""Work is values of C × rows of a pair × columns. This much takes some hundredths of a second."""
 
 
 class OneVsOneFits(NamedTuple):
@@ -26,7 +36,75 @@ class OneVsOneFits(NamedTuple):
     finished: np.ndarray
 
 
-@compiled
+class _Pair(NamedTuple):
+    """These arrays describe the pair of classes that is being fitted."""
+
+    gram: np.ndarray
+    rows: np.ndarray
+    signed_weights: np.ndarray
+
+
+class OneVsOne:
+    """This makes one fit at a time, along `Cs` values of C, on classes no larger than `class_sizes`."""
+
+    def __init__(self, class_sizes: np.ndarray, Cs: int) -> None:
+        size = int(class_sizes.sum())
+        largest_pair = int(np.sort(class_sizes)[-2:].sum())
+        self._work = working_set(size)
+        self._dual = blank_dual(size)
+        self._pair = _Pair(
+            gram=square(min(largest_pair, int(_SHARE_IN_PLACE * size)) if len(class_sizes) > 2 else 0),
+            rows=np.empty(size, np.uint32),
+            signed_weights=np.empty(size),
+        )
+        self._steps = blank_steps(Cs, size)
+        self._pairs = np.column_stack(np.triu_indices(len(class_sizes), 1)).astype(np.int64, order="C")
+
+    def turns(
+        self,
+        gram: np.ndarray,
+        columns: int,
+        starts: np.ndarray,
+        weights: np.ndarray,
+        Cs: np.ndarray,
+        with_decision_values: bool,
+        stop: np.ndarray,
+    ) -> Generator[None, None, OneVsOneFits]:
+        """Fit as `fit_one_vs_one` does, but yield now and then, so that other work can have a turn."""
+        shape = (len(Cs), len(starts) - 1)
+        tally = np.zeros((*shape, columns), np.uint8)
+        fits = OneVsOneFits(
+            winners=np.zeros((len(Cs), columns), np.uint8),
+            decision_values=np.empty((*shape, columns if with_decision_values else 0)),
+            alpha=np.zeros((len(Cs), len(weights))),
+            finished=np.empty(len(Cs), bool),
+        )
+        fits.decision_values.fill(NO_RIVAL)
+        fits.finished.fill(True)
+        work_of_a_pair = len(Cs) * max(2 * len(weights) // shape[1] * columns, 100_000)
+        at_once = 1 + int(_WORK_OF_A_TURN / work_of_a_pair)
+        for start in range(0, len(self._pairs), at_once):
+            if start:
+                yield
+            pairs = self._pairs[start : start + at_once]
+            _fit_pairs(
+                gram,
+                starts,
+                weights,
+                Cs,
+                pairs,
+                tally,
+                fits,
+                self._pair,
+                self._steps,
+                self._dual,
+                self._work,
+                stop,
+            )
+        _pick_winners(tally, fits.winners)
+        return fits
+
+
 def fit_one_vs_one(
     gram: np.ndarray,
     columns: int,
@@ -37,53 +115,13 @@ def fit_one_vs_one(
     stop: np.ndarray,
 ) -> OneVsOneFits:
     """Class k is rows `starts[k]` to `starts[k + 1]`; a row's α is at most C × its weight."""
-    classes, size, count = len(starts) - 1, len(weights), len(Cs)
-    largest = second = 0
-    present = np.zeros(classes, np.bool_)
-    for k in range(classes):
-        members = starts[k + 1] - starts[k]
-        largest, second = max(largest, members), max(second, min(largest, members))
-        for row in range(starts[k], starts[k + 1]):
-            present[k] |= weights[row] > 0
-    work = working_set(largest + second)
-    block = aligned(padded(largest + second) ** 2 if largest + second < size else 0)
-    tally = np.zeros((count, classes, columns), np.uint8)
-    decision_values = np.full((count, classes, columns if with_decision_values else 0), 1e300)
-    result = OneVsOneFits(
-        np.zeros((count, columns), np.uint8),
-        decision_values,
-        np.zeros((count, size)),
-        np.ones(count, np.bool_),
-    )
-    rows, signed_weights = np.empty(size, np.uint32), np.empty(size)
-    scores = np.empty(columns)
-
-    for first in range(classes):
-        for last in range(first + 1, classes):
-            if stop[0] or not (present[first] and present[last]):
-                continue
-            members = 0
-            for k, sign in ((first, -1.0), (last, 1.0)):
-                for row in range(starts[k], starts[k + 1]):
-                    rows[members], signed_weights[members] = row, sign * weights[row]
-                    members += 1
-            alone = members == size
-            pair_gram = gram if alone else _copy_pair(gram, starts, first, last, rows[:members], block)
-            path = solve_path(pair_gram, signed_weights[:members], Cs, work, stop)
-
-            for c in range(count):
-                # The residual already holds the scores of a pair that has every training row.
-                known = size if alone else 0
-                for k in range(known):
-                    scores[k] = sign_of(signed_weights[k]) - path.residual[c, k]
-                _advance_scores(gram, rows, path, c, known, scores[known:])
-                _cast_votes(scores, path.intercept[c], first, last, tally[c], decision_values[c])
-                for a in range(members):
-                    result.alpha[c, rows[a]] = max(result.alpha[c, rows[a]], abs(path.beta[c, a]))
-                result.finished[c] &= path.finished[c]
-
-    _pick_winners(tally, result.winners)
-    return result
+    fitter = OneVsOne(np.diff(starts), len(Cs))
+    turns = fitter.turns(gram, columns, starts, weights, Cs, with_decision_values, stop)
+    while True:
+        try:
+            next(turns)
+        except StopIteration as end:
+            return end.value
 
 
 def vote_one_vs_one(pair_scores: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -95,73 +133,112 @@ def vote_one_vs_one(pair_scores: np.ndarray, classes: int) -> tuple[np.ndarray, 
     rows = len(pair_scores)
     # scikit-learn's scores favour the earlier class of a pair, except when there is only one pair.
     for_later = np.reshape(pair_scores, (rows, -1)).T * (1.0 if classes == 2 else -1.0)
-    tally = np.zeros((1, classes, rows), np.uint8)
-    decision_values = np.full((classes, rows), 1e300)
+    tally = np.zeros((classes, rows), np.uint8)
+    decision_values = np.full((classes, rows), NO_RIVAL)
     for (first, last), scores in zip(combinations(range(classes), 2), for_later, strict=True):
-        _cast_votes(np.ascontiguousarray(scores, float), 0.0, first, last, tally[0], decision_values)
-    winners = np.zeros((1, rows), np.uint8)
-    _pick_winners(tally, winners)
-    return winners[0].astype(int), decision_values.T
+        stand_ins.cast_votes(scores, first, last, tally, decision_values)
+    return tally.argmax(axis=0), decision_values.T
 
 
 @compiled
-def _cast_votes(
-    scores: np.ndarray, intercept: float, first: int, last: int, tally: np.ndarray, worst: np.ndarray
+def _fit_pairs_loop(
+    gram: np.ndarray,
+    starts: np.ndarray,
+    weights: np.ndarray,
+    Cs: np.ndarray,
+    pairs: np.ndarray,
+    tally: np.ndarray,
+    fits: OneVsOneFits,
+    pair: _Pair,
+    steps: Steps,
+    dual: Dual,
+    work: WorkingSet,
+    stop: np.ndarray,
 ) -> None:
-    """Add one pair's votes to `tally`. As in LIBSVM, a score of exactly 0 goes to the later class."""
-    for_first = tally[first]
-    for_last = tally[last]
-    for k in range(len(scores)):
-        wins = np.uint8(scores[k] + intercept >= 0)
-        for_last[k] += wins
-        for_first[k] += np.uint8(1) - wins
-    for k in range(worst.shape[1]):
-        worst[last, k] = min(worst[last, k], scores[k] + intercept)
-        worst[first, k] = min(worst[first, k], -scores[k] - intercept)
+    for number in range(len(pairs)):
+        first = pairs[number, 0]
+        last = pairs[number, 1]
+        size = _gather(starts, weights, first, last, pair)
+        if stop[0] or size == 0:
+            continue
+        # A pair that lists every training row needs no copy, and its residual holds those rows' scores.
+        known = size if size == len(weights) else 0
+        pair_gram = gram
+        if not known:
+            pair_gram = pair.gram
+            _copy_pair(gram, starts, first, last, pair.rows[:size], pair_gram)
+        signed_weights = pair.signed_weights[:size]
+        reached = 0.0
+        left: Any = np.int64(0)  # With a plain 0, numba would compile `cast_votes` for that literal as well.
+        finished = np.bool_(True)
+        for c in range(len(Cs)):
+            finished, intercept, growth = advance_loop(
+                pair_gram, signed_weights, reached, Cs[c], finished, dual, work, stop
+            )
+            reached = Cs[c]
+            fits.finished[c] &= finished
+            for a in range(size):
+                fits.alpha[c, pair.rows[a]] = max(fits.alpha[c, pair.rows[a]], abs(dual.beta[a]))
+            for k in range(known):
+                steps.scores[k] = sign_of(signed_weights[k]) - dual.residual[k]
+            cast_votes(steps.scores[:known], intercept, left, first, last, tally[c], fits.decision_values[c])
+            steps.growth[c] = growth
+            steps.intercept[c] = intercept
+            add_step(steps, c, pair.rows[:size], dual.beta)
+        vote_on_columns(gram, steps, known, first, last, tally, fits.decision_values)
 
 
-@compiled
+_fit_pairs = with_stand_in(_fit_pairs_loop, stand_ins.fit_pairs)
+
+
+@inner
+def _gather(starts: np.ndarray, weights: np.ndarray, first: int, last: int, pair: _Pair) -> int:
+    """List the rows of two classes, and return their number, or 0 if one of the classes has no weight."""
+    members = starts[first + 1] - starts[first] + starts[last + 1] - starts[last]
+    in_place = members > _SHARE_IN_PLACE * len(weights)
+    size = 0
+    for label in range(len(starts) - 1):
+        sign = int(label == last) - int(label == first)
+        if sign == 0 and not in_place:
+            continue
+        total = 0.0
+        for row in range(starts[label], starts[label + 1]):
+            pair.rows[size] = row
+            pair.signed_weights[size] = sign * weights[row]
+            total += weights[row]
+            size += 1
+        if sign != 0 and total == 0:
+            return 0
+    return size
+
+
+@inner
 def _copy_pair(
     gram: np.ndarray, starts: np.ndarray, first: int, last: int, rows: np.ndarray, block: np.ndarray
-) -> np.ndarray:
-    width = padded(len(rows))
-    pair = block[: len(rows) * width].reshape(len(rows), width)
-    for a, row in enumerate(rows):
-        at = 0
-        for k in (first, last):
-            start = starts[k]
-            for offset in range(starts[k + 1] - start):
-                pair[a, np.uint64(at + offset)] = gram[row, np.uint64(start + offset)]
-            at += starts[k + 1] - start
-        for rest in range(at, width):
-            pair[a, rest] = 0
-    return pair
-
-
-@compiled
-def _advance_scores(
-    gram: np.ndarray, rows: np.ndarray, path: Path, c: int, first_column: int, scores: np.ndarray
 ) -> None:
-    """Move Kβ from the C before to this one, reading only the Gram rows whose β did not just grow."""
-    size, growth = path.beta.shape[1], path.growth[c]
-    changed, shortfall = np.empty(size, np.uint32), np.empty(size)
-    count = 0
-    for a in range(size):
-        changed[count] = rows[a]
-        shortfall[count] = (path.beta[c - 1, a] * growth if c else 0.0) - path.beta[c, a]
-        count += abs(shortfall[count]) > 1e-13 * abs(path.beta[c, a])
-    for k in range(len(scores)):
-        scores[k] = scores[k] * growth if c else 0.0
-    subtract_rows(gram, changed, shortfall, count, first_column, scores)
+    for a in range(len(rows)):
+        row = rows[a]
+        at = 0
+        for label in (first, last):
+            start = starts[label]
+            for offset in range(starts[label + 1] - start):
+                block[a, np.uint64(at + offset)] = gram[row, np.uint64(start + offset)]
+            at += starts[label + 1] - start
+        for rest in range(at, padded(at)):
+            block[a, rest] = 0
 
 
 @compiled
-def _pick_winners(tally: np.ndarray, winners: np.ndarray) -> None:
-    """As in LIBSVM, a tie goes to the earlier class."""
+def _pick_winners_loop(tally: np.ndarray, winners: np.ndarray) -> None:
+    """Find each column's class with the most votes. As in LIBSVM, a tie goes to the earlier class."""
     for c in range(tally.shape[0]):
-        most, winner = tally[c, 0], winners[c]
+        most = tally[c, 0]
+        winner = winners[c]
         for k in range(1, tally.shape[1]):
             votes = tally[c, k]
             for column in range(len(most)):
                 winner[column] = k if votes[column] > most[column] else winner[column]
                 most[column] = max(most[column], votes[column])
+
+
+_pick_winners = with_stand_in(_pick_winners_loop, stand_ins.pick_winners)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from svmdash.errors import InputError
+from svmdash.svm.counting import ACTUAL, PREDICTED
 from svmdash.tuning.choice import Edge, known_mean, rising_edges, smoothed
 from svmdash.tuning.folds import Fold
-from svmdash.tuning.metrics import ACTUAL, PREDICTED, checked_metric, score_outcomes
+from svmdash.tuning.metrics import checked_metric, score_outcomes
 from svmdash.tuning.records import Records
 from svmdash.tuning.spec import ModelSpec
 from svmdash.wording import tr

@@ -10,7 +10,7 @@ from svmdash.errors import InputError
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.runtime.pool import CORES
-from svmdash.svm.smo import MAX_COPIED_ROWS
+from svmdash.svm.workspace import MAX_COPIED_ROWS
 from svmdash.tuning.folds import Splits
 from svmdash.tuning.spec import ModelSpec
 from svmdash.wording import joined, tr

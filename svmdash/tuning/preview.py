@@ -8,7 +8,7 @@ import numpy as np
 from svmdash.errors import InputError
 from svmdash.runtime.progress import Progress
 from svmdash.tuning.grid import VALIDATION, Grid
-from svmdash.tuning.search import Search, unreported
+from svmdash.tuning.search import Search
 
 _ROUGH_ROWS = 500
 _MAX_QUICK_ROWS = 1200
@@ -46,7 +46,7 @@ def _rough_grid(search: Search, grid: Grid, progress: Progress) -> Grid | None:
         small = search.on_rows(_ROUGH_ROWS, most_folds=min(max(_ROUGH_PAIRS // pairs, 1), len(grid.folds)))
     except InputError:
         return None  # Given splits or large groups can leave a small sample with an empty fold.
-    return small.fill(small.blank_grid(grid.spec, grid.Cs, grid.values), unreported(progress))
+    return small.fill(small.blank_grid(grid.spec, grid.Cs, grid.values), progress.step(0, 100))
 
 
 def _promising_first(rough: Grid) -> list[int]:

@@ -31,7 +31,7 @@ class Records:
 
     @property
     def done(self) -> np.ndarray:
-        """This is true for each [fold, value] whose fits are recorded. Their support share is written last."""
+        """This is true for each [fold, value] that is recorded. The support share is written last."""
         return np.asarray(~np.isnan(self.support_share).any(axis=-1))
 
     def completed_by(self, rough: "Records") -> "Records":

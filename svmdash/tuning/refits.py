@@ -1,14 +1,16 @@
 """This module makes many fits on one set of rows. Nothing is held out unless a row's count is zero."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from svmdash.data.dataset import Dataset
 from svmdash.runtime.progress import Progress
-from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
+from svmdash.svm.voting import OneVsOne, OneVsOneFits, fit_one_vs_one
 from svmdash.tuning.folds import Sample, stratified_sample
 from svmdash.tuning.spec import ModelSpec
+from svmdash.tuning.turns import run_in_turns
 
 
 class Refits:
@@ -34,3 +36,26 @@ class Refits:
         return fit_one_vs_one(
             gram, len(self.rows), self.starts, self.weights * counts, Cs, False, progress.flag
         )
+
+    def predictions(
+        self, gram: np.ndarray, Cs: np.ndarray, counts: np.ndarray, progress: Progress
+    ) -> np.ndarray:
+        """Fit once for each line of `counts`, and return the predicted classes as [C, line, row]."""
+        winners = np.empty((len(Cs), *counts.shape), np.uint8)
+        spare: list[OneVsOne] = []
+
+        def fit(line: int) -> Iterator[None]:
+            try:
+                fitter = spare.pop()
+            except IndexError:
+                fitter = OneVsOne(np.diff(self.starts), len(Cs))
+            weights = self.weights * counts[line]
+            fits = yield from fitter.turns(
+                gram, len(self.rows), self.starts, weights, Cs, False, progress.flag
+            )
+            winners[:, line] = fits.winners
+            spare.append(fitter)
+            progress.report(line / len(counts))
+
+        run_in_turns([fit(line) for line in range(len(counts))], progress)
+        return winners

@@ -25,13 +25,6 @@ _MAX_EXTENSIONS = 3
 _MAX_KEPT_FEATURES = 16 * memory.MB
 
 
-def unreported(progress: Progress) -> Progress:
-    """Return a handle for work that stops with a job, but takes no share of its progress bar."""
-    unseen = Progress()
-    unseen.flag = progress.flag
-    return unseen
-
-
 class Search:
     """Grids of one search can be compared, as they share their rows and folds."""
 
@@ -106,7 +99,9 @@ class Search:
     def extend(self, grid: Grid, progress: Progress, *, Cs: bool = True, values: bool = True) -> Grid:
         """Add values of C or σ for as long as the best cell lies on an edge where the score still rises."""
         values = values and grid.spec.kernel.has_sigma and bool((np.diff(grid.values) > 0).all())
-        unseen = unreported(progress)
+        # Extensions are rare and short, so they can be stopped but take no share of the progress bar.
+        unseen = Progress()
+        unseen.flag = progress.flag
         for turn in range(_MAX_EXTENSIONS):
             edges = [edge for edge in grid.rising_edges if (Cs if edge.along_C else values)]
             if not edges:

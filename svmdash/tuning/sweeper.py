@@ -1,7 +1,6 @@
 """This module makes the fits of one grid, sharing what it can between them."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,13 +10,14 @@ import numpy as np
 from svmdash.runtime.pool import run_all
 from svmdash.runtime.progress import Progress
 from svmdash.svm.compiled import MatrixBuffer
+from svmdash.svm.counting import count_outcomes, roc_auc
 from svmdash.svm.kernels import row_blocks
 from svmdash.svm.pairwise import select
-from svmdash.svm.voting import OneVsOneFits, fit_one_vs_one
+from svmdash.svm.voting import OneVsOne, OneVsOneFits
 from svmdash.tuning.folds import Sample
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
-from svmdash.tuning.metrics import count_outcomes, roc_auc
 from svmdash.tuning.plan import SweepPlan
+from svmdash.tuning.turns import run_in_turns
 
 _FIRST_COLUMNS = 4
 
@@ -52,8 +52,8 @@ class Sweeper:
             for fold, codes in zip(grid.folds, self.fold_codes, strict=True)
         ]
         self.fitted = 0
-        self._spare_grams: list[MatrixBuffer] = []
-        self._lock = threading.Lock()
+        self._class_sizes = np.max([np.diff(starts) for starts, _ in self.problems], axis=0)
+        self._spare: list[tuple[MatrixBuffer, OneVsOne]] = []
 
     def run(self, column_order: list[int] | None = None) -> None:
         """Make every fit. Given an order, the first few columns are finished before the others start."""
@@ -71,9 +71,9 @@ class Sweeper:
                 matrix = buffer.matrix(stage.height, stage.width)
                 for block in row_blocks(*matrix.shape):
                     comparisons.append(partial(self._compare, points, block, matrix))
-                fits += [partial(self._fit, matrix, fold, column) for fold, column in stage.fits]
+                fits += [self._fit(matrix, fold, column) for fold, column in stage.fits]
             self._run(comparisons)
-            self._run(fits)
+            run_in_turns(fits, self.progress, self.plan.n_workers)
 
     def _run(self, tasks: list[Any]) -> list[Any]:
         return run_all(lambda task: task(), tasks, self.progress, self.plan.n_workers)
@@ -106,19 +106,25 @@ class Sweeper:
     def _compare(self, points: Any, block: slice, matrix: np.ndarray) -> None:
         self.kernel.compare(points[block], points, matrix[block])
 
-    def _fit(self, comparisons: np.ndarray, fold: int, column: int) -> None:
+    def _fit(self, comparisons: np.ndarray, fold: int, column: int) -> Iterator[object]:
         rows = self.fold_rows[fold]
         training = self.grid.folds[fold].training
-        with self._lock:
-            buffer = self._spare_grams.pop() if self._spare_grams else MatrixBuffer()
+        try:
+            buffer, fitter = self._spare.pop()
+        except IndexError:
+            buffer = MatrixBuffer()
+            fitter = OneVsOne(self._class_sizes, len(self.Cs))
         gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
         if self.kernel.finish is not None:
             self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
         elif self.kernel.reads_substrings:
             select(comparisons, rows[:training], rows, gram)
         two_classes = len(self.grid.classes) == 2
-        fits = fit_one_vs_one(gram, len(rows), *self.problems[fold], self.Cs, two_classes, self.progress.flag)
-        self._spare_grams.append(buffer)
+        starts, weights = self.problems[fold]
+        fits = yield from fitter.turns(
+            gram, len(rows), starts, weights, self.Cs, two_classes, self.progress.flag
+        )
+        self._spare.append((buffer, fitter))
         self._record(fits, fold, column)
         self.fitted += 1
         self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))
@@ -126,13 +132,13 @@ class Sweeper:
     def _record(self, fits: OneVsOneFits, fold: int, column: int) -> None:
         records = self.grid.records
         training = self.grid.folds[fold].training
-        for part, columns in ((TRAINING, slice(training)), (VALIDATION, slice(training, None))):
-            winners = np.ascontiguousarray(fits.winners[:, columns])
-            actual = self.fold_codes[fold][columns]
-            count_outcomes(winners, actual, self.sample.weights, records.outcomes[fold, column, part])
+        codes = self.fold_codes[fold]
+        for part, start, stop in ((TRAINING, 0, training), (VALIDATION, training, len(codes))):
+            outcomes = records.outcomes[fold, column, part]
+            count_outcomes(fits.winners, codes, start, stop, self.sample.weights, outcomes)
             if len(self.grid.classes) == 2:
-                negatives = int(actual.searchsorted(1))
-                records.auc[fold, column, part] = roc_auc(fits.decision_values[:, 1, columns], negatives)
+                middle = start + int(codes[start:stop].searchsorted(1))
+                roc_auc(fits.decision_values, start, middle, stop, records.auc[fold, column, part])
         records.predictions[fold][column] = fits.winners[:, training:]
         records.finished[fold, column] = fits.finished
         records.support_share[fold, column] = (fits.alpha > 0).sum(axis=1) / training

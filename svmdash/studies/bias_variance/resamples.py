@@ -1,7 +1,7 @@
-"""Bias and variance, measured by refitting on resamples."""
+"""This module measures bias and variance by refitting on resamples."""
 
 from dataclasses import dataclass
-from functools import partial
+from math import comb
 
 import numpy as np
 
@@ -15,35 +15,44 @@ from svmdash.tuning.grid import Grid
 from svmdash.tuning.refits import Refits
 
 RESAMPLES = 50
-MAX_ROWS = 3000
+MAX_ROWS = 2000
+_LEAST_RESAMPLES = 15
+_MAX_PAIRS = 15_000
+"""Many classes get fewer resamples, to keep the pairs of classes in all of them under this number."""
 _WIDE_GAP = 0.05
 _GAP = np.full((1, 2), np.nan)
 
 
 @dataclass(frozen=True)
 class BiasVariance:
-    """error = bias + harmful − helpful, exactly."""
+    """The error is exactly bias + harmful − helpful."""
 
     error: float
     bias: float
-    """The share of rows whose commonest prediction is wrong."""
+    """This is the share of rows whose commonest prediction is wrong."""
     harmful: float
-    """Disagreement with the commonest prediction, where that is right."""
+    """This is the disagreement with the commonest prediction, where that is right."""
     helpful: float
-    """Fits that are right, where the commonest prediction is wrong."""
+    """This is the share of fits that are right, where the commonest prediction is wrong."""
     variance: float
-    """All disagreement with the commonest prediction."""
+    """This is all disagreement with the commonest prediction."""
     rows: int = 0
-    """How many rows were resampled."""
+    """This many rows were resampled."""
+
+
+def resamples_for(data: Dataset) -> int:
+    """Return the number of resamples on which a table's error is decomposed."""
+    return int(np.clip(_MAX_PAIRS // comb(len(data.classes), 2), _LEAST_RESAMPLES, RESAMPLES))
 
 
 def resample_counts(codes: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """[resample, row]. Drawn within each class, with rows that must stay together drawn as one."""
+    """Return counts as [resample, row], drawn within each class. The rows of a unit are drawn as one."""
     rng = np.random.default_rng(0)
     _, first, unit_of_row = np.unique(units, return_index=True, return_inverse=True)
     counts = np.zeros((RESAMPLES, len(first)))
     for code in np.unique(codes[first]):
-        size = np.count_nonzero(members := codes[first] == code)
+        members = codes[first] == code
+        size = np.count_nonzero(members)
         counts[:, members] = rng.multinomial(size, np.full(size, 1 / size), RESAMPLES)
     return counts[:, unit_of_row]
 
@@ -52,13 +61,16 @@ def decompose(
     predictions: np.ndarray, counted: np.ndarray, actual: np.ndarray, weights: np.ndarray
 ) -> BiasVariance:
     """`predictions` and `counted` are [resample, row]; a row is judged only by fits that left it out."""
-    classes, rows = int(max(predictions.max(), actual.max())) + 1, np.arange(len(actual))
+    classes = int(max(predictions.max(), actual.max())) + 1
+    rows = np.arange(len(actual))
     votes = np.bincount((rows * classes + predictions)[counted], minlength=len(rows) * classes).reshape(
         -1, classes
     )
     judged = votes.any(axis=1)
-    shares, actual = votes[judged] / votes[judged].sum(axis=1, keepdims=True), actual[judged]
-    right, biased = shares[np.arange(len(actual)), actual], shares.argmax(axis=1) != actual
+    shares = votes[judged] / votes[judged].sum(axis=1, keepdims=True)
+    actual = actual[judged]
+    right = shares[np.arange(len(actual)), actual]
+    biased = shares.argmax(axis=1) != actual
 
     def mean(by_row: np.ndarray) -> float:
         return float(np.average(by_row, weights=weights[judged]))
@@ -76,16 +88,15 @@ def decompose(
 def decompose_cells(
     data: Dataset, grid: Grid, Cs: np.ndarray, values: np.ndarray, progress: Progress
 ) -> list[BiasVariance]:
-    """For each value, each of the ascending `Cs`. Under balanced weights, classes count equally."""
+    """Return the parts at each value and each of the ascending `Cs`. Rows count by their class weights."""
     most = min(MAX_ROWS, int(np.sqrt(memory.allowance() / (6 + 6 * CORES))))
     refits = Refits(data, grid.spec, most)
     codes = refits.data.codes
-    counts, parts = resample_counts(codes, refits.data.units), []
+    counts = resample_counts(codes, refits.data.units)[: resamples_for(data)]
+    parts = []
     with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, progress):
         for number, value in enumerate(values):
-            progress.report(number / len(values))
-            fit = partial(refits.fit, refits.gram(value), Cs, progress)
-            winners = np.stack([votes.winners for votes in run_all(fit, list(counts), progress)], axis=1)
+            winners = refits.predictions(refits.gram(value), Cs, counts, progress.step(number, len(values)))
             parts += [decompose(each, counts == 0, codes, refits.weights) for each in winners]
     return parts
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from svmdash.io.limits import MAX_BYTES
 from svmdash.ui import compat
-from svmdash.ui.app.warm_up import warm_up
+from svmdash.ui.app.warm_up import start_warming_up
 from svmdash.ui.state.files import registry
 from svmdash.ui.state.results import solver_ready
 
@@ -37,7 +37,7 @@ def prepare_process() -> None:
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
-    threading.Thread(target=_compile_solver, name="svmdash-compile", daemon=True).start()
+    start_warming_up(_announce_solver)
     threading.Thread(target=_expire_sessions, name="svmdash-expiry", daemon=True).start()
 
 
@@ -54,11 +54,8 @@ def release_free_memory() -> None:
         _GLIBC.malloc_trim(0)
 
 
-def _compile_solver() -> None:
-    try:
-        warm_up()
-        gc.collect()
-        gc.freeze()
-        release_free_memory()
-    finally:
-        solver_ready.set()
+def _announce_solver() -> None:
+    solver_ready.set()
+    gc.collect()
+    gc.freeze()
+    release_free_memory()

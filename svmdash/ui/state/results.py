@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from svmdash.svm.compiled import compiling
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
@@ -25,6 +26,12 @@ _calls: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 
 
 def need_solver() -> None:
+    """Wait until the solver can be called. While it is being compiled, its stand-ins answer at once."""
+    if not compiling.is_set():
+        _need_compiled_solver()
+
+
+def _need_compiled_solver() -> None:
     if not solver_ready.wait(0.15):
         raise Pending(tr("Compiling the solver, which takes some seconds at the first launch"))
 
@@ -51,7 +58,7 @@ class Results:
         self, activity: str, function: Callable[..., Result], /, *args: Any, **kwargs: Any
     ) -> Result:
         """Return the result, or raise `Pending` while a job works on it. The function is given `progress`."""
-        need_solver()
+        _need_compiled_solver()
         key = Key(self.owner, key_of((function, args, kwargs)))
         result = self.jobs.result(
             key, activity, lambda progress: function(*args, **kwargs, progress=progress)
