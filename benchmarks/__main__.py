@@ -1,4 +1,7 @@
-"""Prints every figure in docs/performance.md, or those of the benchmarks that are named."""
+"""This prints every figure in docs/performance.md, or those of the benchmarks that are named.
+
+`quick` is a short run that needs no outside data.
+"""
 
 import importlib
 import sys
@@ -11,6 +14,7 @@ NAMES = (
     "accuracy",
     "coverage",
     "kernels",
+    "waiting",
     "redraw",
     "network",
     "features",
@@ -22,8 +26,8 @@ NAMES = (
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
-    if unknown := set(sys.argv[1:]) - set(NAMES):
-        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {' '.join(NAMES)}.")
+    if unknown := set(sys.argv[1:]) - {"quick", *NAMES}:
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: quick {' '.join(NAMES)}.")
     for name in sys.argv[1:] or NAMES:
         print(f"## {name}\n", flush=True)
         importlib.import_module(f"benchmarks.{name}").main()
