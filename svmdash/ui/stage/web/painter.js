@@ -47,7 +47,10 @@ export class Painter {
     const { layout } = job.figure;
     this.flattened = Boolean(layout.scene) && !hasWebGL();
     const solid = Boolean(layout.scene) && !this.flattened;
-    const isFresh = solid !== this.solid;
+    // Plotly would keep the margins that the labels of other axes needed.
+    const titles = JSON.stringify([layout.xaxis.title, layout.yaxis.title]);
+    const isFresh = solid !== this.solid || titles !== this.titles;
+    this.titles = titles;
     if (isFresh) this.Plotly.purge(this.div);
     this.solid = solid;
     // A zoom stays until the axes themselves change. Plotly's own memory of it fails on axes with a fixed aspect.
