@@ -1,9 +1,13 @@
-"""One memory budget for all jobs in the process, above what it takes when idle."""
+"""One memory budget for the whole process, above what it takes when idle.
+
+Cached results have a fixed share. Uploaded tables and running jobs divide the rest.
+"""
 
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -11,58 +15,115 @@ import psutil
 
 from svmdash.errors import InputError
 from svmdash.runtime.progress import Progress
+from svmdash.wording import quoted, tr
 
 MB = 1_000_000
+SMALLEST_ALLOWANCE = 24 * MB
 _IDLE_PROCESS = 430 * MB
 _SMALLEST_BUDGET = 64 * MB
 _LARGEST_JOB = 800 * MB
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
-_freed = threading.Condition()
-_in_use = 0
-
 
 @cache
 def host_limit() -> int:
-    """The machine's memory, or its container's where that is less."""
+    """Return the machine's memory, or its container's where that is less."""
     texts = [path.read_text().strip() for path in map(Path, _CONTAINER_LIMITS) if path.is_file()]
     return min([psutil.virtual_memory().total, *(int(text) for text in texts if text.isdigit())])
 
 
 def budget() -> int:
-    """In bytes: `SVMDASH_MEMORY_MB`, or most of what the host leaves over."""
+    """Return `SVMDASH_MEMORY_MB` in bytes, or else most of what the host leaves over.
+
+    What remains is for drawing pages and for the visitors' connections.
+    """
     setting = os.environ.get("SVMDASH_MEMORY_MB", "").strip()
     if not setting:
         return max(_SMALLEST_BUDGET, int(0.7 * (host_limit() - _IDLE_PROCESS)))
     if not setting.isdigit() or int(setting) * MB < _SMALLEST_BUDGET:
         raise InputError(
-            f"SVMDASH_MEMORY_MB is {setting!r}. Set it to a whole number of megabytes, "
-            f"{_SMALLEST_BUDGET // MB} or more."
+            tr(
+                "SVMDASH_MEMORY_MB is {setting}. Set it to a whole number of megabytes, {least} or more.",
+                setting=quoted(setting),
+                least=_SMALLEST_BUDGET // MB,
+            )
         )
     return int(setting) * MB
-
-
-def allowance() -> int:
-    """What one job may plan on. The rest lets small jobs run beside it, and holds cached results."""
-    return min(_LARGEST_JOB, int(0.7 * budget()))
 
 
 def cache_allowance() -> int:
     return min(400 * MB, int(0.15 * budget()))
 
 
+def room() -> int:
+    """Return what the tables that are now held leave for jobs."""
+    return budget() - cache_allowance() - _ledger.held
+
+
+def small_job() -> int:
+    """Return the size up to which a job need not wait behind larger ones."""
+    return int(0.15 * budget())
+
+
+def allowance() -> int:
+    """Return what one job may plan on. It leaves room for a small job to run beside it."""
+    return max(SMALLEST_ALLOWANCE, min(_LARGEST_JOB, room() - small_job()))
+
+
+@dataclass(eq=False)
+class _Request:
+    size: int
+    is_small: bool
+
+
+class _Ledger:
+    def __init__(self) -> None:
+        self.changed = threading.Condition()
+        self.held = 0
+        self.reserved = 0
+        self.queue: list[_Request] = []
+        """Small requests come first. Otherwise the order is that of arrival."""
+
+    def join(self, size: int) -> _Request:
+        request = _Request(size, size <= small_job())
+        self.queue.append(request)
+        self.queue.sort(key=lambda each: not each.is_small)
+        return request
+
+    def may_start(self, request: _Request) -> bool:
+        # A job that cannot fit even alone has been planned as small as it can be, and runs alone.
+        fits = not self.reserved or self.reserved + request.size <= room()
+        return fits and request is self.queue[0]
+
+
+_ledger = _Ledger()
+
+
+def set_held(size: int) -> None:
+    """Record the bytes that the visitors' tables take between jobs."""
+    with _ledger.changed:
+        _ledger.held = size
+        _ledger.changed.notify_all()
+
+
 @contextmanager
 def reserved(size: int, progress: Progress) -> Iterator[None]:
-    """Wait until `size` bytes of the budget are free, and hold them. Never nest two of these."""
-    global _in_use
-    with _freed:
-        while _in_use and _in_use + size > budget() - cache_allowance():
-            progress.check()
-            _freed.wait(0.1)
-        _in_use += size
+    """Wait in the queue until `size` bytes are free, and hold them. Never nest two of these."""
+    with _ledger.changed:
+        request = _ledger.join(size)
+        try:
+            while not _ledger.may_start(request):
+                progress.whole.place = _ledger.queue.index(request) + 1
+                progress.check()
+                _ledger.changed.wait(0.2)
+        finally:
+            progress.whole.place = None
+            _ledger.queue.remove(request)
+            _ledger.changed.notify_all()
+        _ledger.reserved += size
     try:
         yield
     finally:
-        with _freed:
-            _in_use -= size
-            _freed.notify_all()
+        with _ledger.changed:
+            _ledger.reserved -= size
+            _ledger.changed.notify_all()

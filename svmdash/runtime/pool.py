@@ -15,13 +15,10 @@ from threadpoolctl import ThreadpoolController
 from svmdash.runtime.progress import Progress
 
 Item = TypeVar("Item")
-
-
 Result = TypeVar("Result")
 
-
 CORES: int = cpu_count()
-"""Counts a container's quota, not only the machine's cores."""
+"""This counts a container's quota, not only the machine's cores."""
 
 
 @cache
@@ -36,7 +33,7 @@ if hasattr(os, "register_at_fork"):
 def run_all(
     task: Callable[[Item], Result], items: Sequence[Item], progress: Progress, n_workers: int = CORES
 ) -> list[Result]:
-    """`task` on each item, `n_workers` at a time, on the shared pool."""
+    """Return the results of `task` on each item, run `n_workers` at a time on the shared pool."""
     results: list[Any] = [None] * len(items)
     waiting = deque(range(len(items)))
 
@@ -75,11 +72,7 @@ def _advance(run: Callable[[int], None], waiting: deque[int], end: Future[None])
 
 
 _controller = cache(ThreadpoolController)
-
-
 _limits: list[Any] = []
-
-
 _limits_lock = threading.Lock()
 
 

@@ -11,17 +11,25 @@ class Stopped(Exception):
 
 
 class Progress:
-    """Shared between a job and whoever waits for it."""
+    """A job shares this with whoever waits for it."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, np.uint8)
-        """An array, so that compiled loops see it change."""
+        """The request to stop is an array, so that compiled loops see it change."""
         self.share_done = 0.0
         self.activity = ""
+        self.place: int | None = None
+        """While the job waits for memory, this is its place in the queue, counting from 1."""
         self.peek: Callable[[], Any] | None = None
-        """Gives the result so far, for jobs that have one."""
+        """This gives the result so far, for jobs that have one."""
         self._whole: Progress | None = None
-        self._start, self._span = 0.0, 1.0
+        self._start = 0.0
+        self._span = 1.0
+
+    @property
+    def whole(self) -> "Progress":
+        """The handle of the whole job, of which this one may be a step."""
+        return self._whole or self
 
     def stop(self) -> None:
         self.flag[0] = 1
@@ -31,15 +39,17 @@ class Progress:
             raise Stopped
 
     def report(self, share: float) -> None:
-        (self._whole or self).share_done = self._start + self._span * share
+        self.whole.share_done = self._start + self._span * share
         self.check()
 
     def step(self, index: int, count: int, activity: str | None = None) -> "Progress":
-        """A handle for one of `count` equal steps of this job."""
+        """Return a handle for one of `count` equal steps of this job."""
         self.report(index / count)
         if activity is not None:
-            (self._whole or self).activity = activity
+            self.whole.activity = activity
         part = Progress()
-        part.flag, part._whole = self.flag, self._whole or self
-        part._start, part._span = self._start + self._span * index / count, self._span / count
+        part.flag = self.flag
+        part._whole = self.whole
+        part._start = self._start + self._span * index / count
+        part._span = self._span / count
         return part

@@ -23,6 +23,9 @@ class Waiting(Progress):
 @pytest.fixture(autouse=True)
 def small_budget(monkeypatch):
     monkeypatch.setenv("SVMDASH_MEMORY_MB", "100")
+    memory.set_held(0)
+    yield
+    memory.set_held(0)
 
 
 def test_a_reservation_waits_until_there_is_room():
@@ -63,3 +66,32 @@ assert state() == before
 assert "streamlit" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_small_jobs_go_first_and_each_knows_its_place():
+    order, threads, handles = [], [], {}
+
+    def job(name, size):
+        with memory.reserved(size * memory.MB, handles[name].step(0, 2)):
+            order.append(name)
+
+    with memory.reserved(80 * memory.MB, Progress()):
+        for name, size in (("large", 80), ("later large", 80), ("small", 10)):
+            handles[name] = Progress()
+            threads.append(threading.Thread(target=job, args=(name, size)))
+            threads[-1].start()
+            while handles[name].place is None:
+                threads[-1].join(0.01)
+        while handles["later large"].place != 3:
+            threads[-1].join(0.01)
+        assert handles["small"].place == 1
+    for thread in threads:
+        thread.join()
+    assert order == ["small", "large", "later large"]
+    assert handles["large"].place is None
+
+
+def test_held_tables_leave_less_for_a_job():
+    assert memory.allowance() == 70 * memory.MB
+    memory.set_held(30 * memory.MB)
+    assert memory.allowance() == 40 * memory.MB

@@ -1,6 +1,7 @@
 """A browser tab without the browser: it runs pages as `show_page` does, and keeps their history."""
 
 import runpy
+import time
 from functools import cache
 from unittest.mock import MagicMock, patch
 from urllib.parse import parse_qsl, urlsplit
@@ -69,6 +70,7 @@ class Tab:
         self.view = frame.open_view(self.session, views_by_page()[self.page])
         self.scene = draw_scene(self.session, self.view.draw)
         while self.scene.status:
+            time.sleep(0.02)
             self.scene = draw_scene(self.session, self.view.draw)
         entry = (self.page, address.record(self.session, self.page))
         if self.history[-1:] != [entry]:

@@ -4,6 +4,8 @@ import threading
 import numpy as np
 import pytest
 
+from svmdash.runtime import memory
+from svmdash.runtime.progress import Progress
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
@@ -22,6 +24,8 @@ def test_visitors_share_a_job_and_the_last_one_out_stops_it():
             jobs.result(Key(None, "shared"), "Working", work)
         jobs.drop_unasked()
     first.drop_unasked()
+    while not watches:
+        release.wait(0.01)
     assert [progress.flag[0] for progress in watches] == [0]
     second.drop_all()
     assert watches[0].flag[0] == 1
@@ -31,12 +35,29 @@ def test_visitors_share_a_job_and_the_last_one_out_stops_it():
 def test_a_result_is_computed_once_for_everybody():
     runs = []
     for jobs in (Jobs(), Jobs()):
-        while True:
-            with contextlib.suppress(Pending):
-                assert jobs.result(Key(None, "once"), "Working", lambda _: runs.append(1) or 7) == 7
-                break
+        with contextlib.suppress(Pending):
+            jobs.result(Key(None, "once"), "Working", lambda _: runs.append(1) or 7)
+        jobs.wait(60)
+        assert jobs.result(Key(None, "once"), "Working", lambda _: runs.append(1) or 7) == 7
         jobs.drop_all()
     assert runs == [1]
+
+
+def test_a_job_that_waits_for_memory_says_its_place():
+    jobs = Jobs()
+
+    def work(handle):
+        with memory.reserved(memory.budget(), handle):
+            return 1
+
+    with memory.reserved(memory.budget(), Progress()):
+        while True:
+            with pytest.raises(Pending) as pending:
+                jobs.result(Key(None, "queued"), "Working", work)
+            if pending.value.activity != "Working":
+                break
+        jobs.drop_all()
+    assert "number 1 in the queue" in pending.value.activity
 
 
 def test_the_store_is_bounded_in_bytes():

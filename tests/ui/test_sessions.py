@@ -43,7 +43,7 @@ def test_an_uploads_results_are_its_visitors_alone_and_go_with_the_file(connecte
     registry.expire(time.monotonic() + GRACE_SECONDS / 2)
     assert results[0].quick(fresh_object) is made[0]
     registry.expire(time.monotonic() + GRACE_SECONDS + 1)
-    assert first.files == set()
+    assert first.files == {}
     assert results[0].quick(fresh_object) is not made[0]
     assert results[1].quick(fresh_object) is made[1]
 
@@ -76,7 +76,7 @@ def test_a_file_too_large_for_the_host_is_refused(monkeypatch):
     session = Session()
     session.receive("big.csv", bytes(20_000_000))
     assert session.draft is None
-    assert "this one is 20 MB" in session.notices[0]
+    assert "up to 6 MB, and this one is 19 MB" in session.notices[0]
 
 
 def test_the_registry_counts_tables_drafts_and_second_files():

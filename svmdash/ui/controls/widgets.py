@@ -11,8 +11,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from svmdash.io.limits import MEGABYTE
 from svmdash.io.parse.names import unique_names
 from svmdash.ui import compat
+from svmdash.ui.state.files import largest_file
 from svmdash.wording import quoted
 
 _MAX_SHOWN_COLUMNS = 60
@@ -77,7 +79,9 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **opti
             compat.forget_uploaded_file(file.file_id)
             counts[key] += 1
 
-    st.file_uploader(label, key=widget, on_change=hand_over, **options)
+    st.file_uploader(
+        label, key=widget, on_change=hand_over, max_upload_size=largest_file() // MEGABYTE, **options
+    )
 
 
 def say(text: str, tone: Literal["note", "lead", "notice", "problem"] = "note") -> None:

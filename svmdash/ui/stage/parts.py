@@ -90,6 +90,7 @@ class Status:
     stopped: bool
     behind: bool = False
     """Whether the view went on to its end, so that all of it can be used during the work."""
+    poll_seconds: float = 0.06
 
 
 @dataclass(frozen=True)

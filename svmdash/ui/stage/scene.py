@@ -1,11 +1,13 @@
 """What a view puts on the stage: controls, charts, read-outs and a caption."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from svmdash.errors import InputError
 from svmdash.figures.theme import Figure
+from svmdash.runtime.turns import Turns
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.encoding import encoded
 from svmdash.ui.stage.explanation import Explanation
@@ -21,7 +23,7 @@ from svmdash.ui.stage.parts import (
     Switch,
     TextBox,
 )
-from svmdash.ui.state.jobs import Pending
+from svmdash.ui.state.jobs import Pending, running_jobs
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import read_setting, write_setting
 from svmdash.ui.state.workspace import Workspace
@@ -29,6 +31,13 @@ from svmdash.wording import tr
 
 C_RANGE = (0.01, 1000.0)
 SIGMA_RANGE = (0.03, 30.0)
+
+_PATIENCE_SECONDS = 0.15
+"""A result that comes this soon is drawn at once, with no flash of a progress bar."""
+_POLL_SECONDS = 0.06
+_POLL_BEHIND_SECONDS = 0.4
+_MAX_POLL_SECONDS = 2.0
+_turns = Turns(at_once=2)
 
 Handler = Callable[[str], None]
 """It is given the control's new value as text. Without one, a control sets the setting of its own name."""
@@ -84,7 +93,9 @@ class Scene:
     def wait_for(self, pending: Pending, *, behind: bool) -> None:
         """Show the work's progress, with a button that stops or resumes it."""
         share = pending.progress.share_done if pending.progress else None
-        self.status = Status(pending.activity, share, pending.stopped, behind)
+        # Each poll redraws the page, so the more jobs there are, the less often each is asked about.
+        pause = (_POLL_BEHIND_SECONDS if behind else _POLL_SECONDS) * max(running_jobs(), 1)
+        self.status = Status(pending.activity, share, pending.stopped, behind, min(pause, _MAX_POLL_SECONDS))
         self.handlers["stop"] = lambda _: self.session.jobs.stop()
         self.handlers["resume"] = lambda _: self.session.jobs.resume()
 
@@ -240,6 +251,20 @@ Draw = Callable[[Workspace, Scene], None]
 
 
 def draw_scene(session: Session, draw: Draw) -> Scene:
+    """Run a view when its turn comes, and again if what it waits for arrives within a moment."""
+    jobs = session.jobs
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        with _turns.take(jobs.drawing_seconds):
+            start = time.thread_time()
+            scene = _draw_once(session, draw)
+            jobs.drawing_seconds = time.thread_time() - start
+        can_be_used = scene.status is None or scene.status.behind
+        if not jobs.wait(0 if can_be_used else deadline - time.monotonic()):
+            return scene
+
+
+def _draw_once(session: Session, draw: Draw) -> Scene:
     """Run a view as far as it gets: to its end, to a result that is not ready, or to a problem."""
     scene = Scene(session)
     try:

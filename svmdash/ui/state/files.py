@@ -4,20 +4,21 @@ import gc
 import threading
 import time
 import uuid
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from typing import Protocol
 
 from svmdash.errors import InputError
+from svmdash.io.limits import MAX_BYTES, MEGABYTE
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.ui.state import cache
 from svmdash.wording import tr
 
 PEAK_WHILE_READING = 8
-KEPT_AFTER_READING = 4
-"""Both are multiples of the file's size."""
+"""This is a multiple of the file's size."""
 GRACE_SECONDS = 115
 """A tab that has lost its connection may come back for this long."""
 _MAX_KEPT_FOR_THE_ABSENT = 200 * MB
@@ -41,7 +42,8 @@ class Holder(Protocol):
     last_seen: float
 
     @property
-    def files(self) -> set[HeldFile]: ...
+    def files(self) -> Mapping[HeldFile, int]:
+        """The bytes that each file takes, with all that was read from it."""
 
     @property
     def is_connected(self) -> bool: ...
@@ -70,24 +72,37 @@ class Registry:
             if holder is not None:
                 holder.discard()
 
-    def held(self) -> set[HeldFile]:
+    def held(self) -> dict[HeldFile, int]:
+        """Return every held file with its bytes, and tell the memory budget their sum."""
         with self._lock:
-            return {file for holder in self._holders.values() for file in holder.files}
+            held = _files_of(self._holders.values())
+            memory.set_held(sum(held.values()))
+            return held
 
     def admit(self, name: str, content: bytes) -> HeldFile:
         """Return the file as one that can be held, or refuse it if the server has no room to read it."""
+        if len(content) > largest_file():
+            raise InputError(
+                tr(
+                    "This server has memory for a file of up to {limit:.0f} MB, and this one is {size:.0f} "
+                    "MB. Upload a sample of its rows, or fewer of its columns, or run svmdash on your own "
+                    "computer.",
+                    limit=largest_file() / MEGABYTE,
+                    size=len(content) / MEGABYTE,
+                )
+            )
         needed = PEAK_WHILE_READING * len(content)
         with self._lock:
             self._limit_the_absent(needed)
-            room = memory.budget() - _bytes_of(self.held())
-        if needed > room:
+            self.held()
+        if needed > memory.room():
             raise InputError(
                 tr(
-                    "This server has memory for a file of {room:.0f} MB at the moment, and this one is "
-                    "{size:.0f} MB. Upload a sample of its rows, remove a table that you no longer need, or "
-                    "run svmdash on your own computer.",
-                    room=max(room, 0) / PEAK_WHILE_READING / MB,
-                    size=len(content) / MB,
+                    "The tables that are open on this server leave memory for a file of {room:.1f} MB, and "
+                    "this one is {size:.1f} MB. Remove a table that you no longer need, upload a sample of "
+                    "the rows, or try again when others have finished.",
+                    room=max(memory.room(), 0) / PEAK_WHILE_READING / MEGABYTE,
+                    size=len(content) / MEGABYTE,
                 )
             )
         return HeldFile(name, content)
@@ -116,11 +131,12 @@ class Registry:
         absent.sort(key=lambda entry: entry[1].last_seen)
         removed = False
         while absent:
-            kept = _bytes_of({file for _, holder in absent for file in holder.files})
+            kept = sum(_files_of(holder for _, holder in absent).values())
             token, longest_away = absent.pop(0)
             may_be_reloading = time.monotonic() - longest_away.last_seen < _RELOAD_SECONDS
             is_hoarding = kept > min(memory.budget() // 20, _MAX_KEPT_FOR_THE_ABSENT) and not may_be_reloading
-            if not is_hoarding and needed + _bytes_of(self.held()) <= memory.budget():
+            self.held()
+            if not is_hoarding and needed <= memory.room():
                 break
             self.remove(token)
             removed = True
@@ -129,8 +145,14 @@ class Registry:
             gc.collect()
 
 
-def _bytes_of(files: set[HeldFile]) -> int:
-    return KEPT_AFTER_READING * sum(len(file.content) for file in files)
+def _files_of(holders: Iterable[Holder]) -> dict[HeldFile, int]:
+    return {file: size for holder in holders for file, size in holder.files.items()}
+
+
+def largest_file() -> int:
+    """Return the size of the largest file that this host can read, in whole megabytes as bytes."""
+    affordable = (memory.budget() - memory.cache_allowance()) // PEAK_WHILE_READING
+    return min(MAX_BYTES, affordable // MEGABYTE * MEGABYTE)
 
 
 registry = Registry()

@@ -2,15 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from svmdash.runtime.progress import Progress, Stopped
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
-
-_PATIENCE_SECONDS = 0.15
-"""A result that comes this soon is drawn at once, with no flash of a progress bar."""
+from svmdash.wording import tr
 
 
 class Pending(Exception):
@@ -66,6 +64,12 @@ def _leave(job: Job) -> None:
             job.progress.stop()
 
 
+def running_jobs() -> int:
+    """Return how many jobs all the visitors together are waiting for."""
+    with _lock:
+        return sum(not job.outcome.done() for job in _wanted.values())
+
+
 class Jobs:
     """One visitor's jobs are those that the latest drawing of the page asked for."""
 
@@ -73,6 +77,22 @@ class Jobs:
         self._jobs: dict[Key, Job] = {}
         self._asked: set[Key] = set()
         self._stopped: set[Key] = set()
+        self._awaited: list[Future[Any]] = []
+        self._in_use: dict[Key, Any] = {}
+        """The page's quick results stay here, so that a full cache does not make each redraw repeat them."""
+        self.drawing_seconds = 0.0
+        """This is the processor time that the latest drawing took."""
+
+    def quick_result(self, key: Key, work: Callable[[], Any]) -> Any:
+        self._asked.add(key)
+        result = self._in_use.get(key, cache.MISSING)
+        if result is cache.MISSING:
+            result = cache.recall(key)
+        if result is cache.MISSING:
+            result = work()
+            cache.keep(key, result)
+        self._in_use[key] = result
+        return result
 
     def result(self, key: Key, activity: str, work: Callable[[Progress], Any]) -> Any:
         self._asked.add(key)
@@ -81,14 +101,27 @@ class Jobs:
         job = self._jobs.get(key)
         if job is None:
             job = self._jobs[key] = _join(key, work)
-        if not wait([job.outcome], _PATIENCE_SECONDS).done:
-            raise Pending(job.progress.activity or activity, job.progress)
-        return job.outcome.result()
+        if job.outcome.done():
+            return job.outcome.result()
+        self._awaited.append(job.outcome)
+        if place := job.progress.place:
+            activity = tr(
+                "Waiting for memory on this server. You are number {place} in the queue", place=place
+            )
+            raise Pending(activity, job.progress)
+        raise Pending(job.progress.activity or activity, job.progress)
+
+    def wait(self, seconds: float) -> bool:
+        """Wait until one of the running jobs ends. Return False if none does within `seconds`."""
+        running = self._awaited
+        self._awaited = []
+        return bool(running and seconds > 0 and wait(running, seconds, FIRST_COMPLETED).done)
 
     def drop_unasked(self) -> None:
-        """Leave the jobs that the drawing that has just ended did not ask for."""
+        """Let go of what the drawing that has just ended did not ask for."""
         self._drop(set(self._jobs) - self._asked)
         self._stopped &= self._asked
+        self._in_use = {key: result for key, result in self._in_use.items() if key in self._asked}
         self._asked = set()
 
     def stop(self) -> None:
@@ -100,6 +133,8 @@ class Jobs:
 
     def drop_all(self) -> None:
         self._drop(list(self._jobs))
+        self._awaited = []
+        self._in_use = {}
 
     def _drop(self, keys: Iterable[Key]) -> None:
         for key in keys:

@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdash.svm.compiled import compiling
-from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
 from svmdash.wording import tr
@@ -48,11 +47,7 @@ class Results:
     ) -> Result:
         """Return the result of work that is too quick to need a progress bar."""
         key = Key(self.owner, key_of((function, args, kwargs)))
-        result = cache.recall(key)
-        if result is cache.MISSING:
-            result = function(*args, **kwargs)
-            cache.keep(key, result)
-        return _remembered(result, key)
+        return _remembered(self.jobs.quick_result(key, partial(function, *args, **kwargs)), key)
 
     def background(
         self, activity: str, function: Callable[..., Result], /, *args: Any, **kwargs: Any

@@ -82,10 +82,12 @@ class Session:
         return [each for each in list(self.workspaces.values()) if each.upload]
 
     @property
-    def files(self) -> set[HeldFile]:
-        held = {file for each in list(self.workspaces.values()) for file in each.files}
+    def files(self) -> dict[HeldFile, int]:
         draft = self.draft
-        return held | {draft.file} if draft else held
+        held = {draft.file: draft.nbytes} if draft else {}
+        for workspace in list(self.workspaces.values()):
+            held |= workspace.files
+        return held
 
     @property
     def is_connected(self) -> bool:
@@ -125,6 +127,7 @@ class Session:
             self.adopt(Upload(registry.admit(name, content)).reread())
         except InputError as error:
             self.notices.append(str(error))
+        registry.held()
 
     def adopt(self, upload: Upload) -> None:
         """Use a new upload or a correction. Bad input loses nothing: until it can be read, it is a draft."""

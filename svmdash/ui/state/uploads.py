@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,11 @@ from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
+from svmdash.ui.state.cache import size_of
 from svmdash.ui.state.files import PEAK_WHILE_READING, HeldFile, registry
 
+_PEAK_WHILE_BUILDING = 3
+"""This is a multiple of the size of the cells."""
 _NAME_ONE_COLUMN = ("label", "group", "time")
 
 
@@ -30,6 +34,12 @@ class Upload:
     problem: InputError | None = None
     columns: tuple[str, ...] = ()
     """The columns that `building` speaks of. They outlast a reading that fails."""
+
+    @cached_property
+    def nbytes(self) -> int:
+        """The Dataset counts twice, as its training part and its test part are a copy of it."""
+        cells = 0 if self.table is None else self.table.nbytes
+        return len(self.file.content) + cells + 2 * size_of(self.data)
 
     @property
     def label(self) -> str | None:
@@ -66,7 +76,8 @@ class Upload:
         if self.table is None:
             return upload.reread()
         try:
-            return replace(upload, data=build_dataset(self.table, **upload.building))
+            with memory.reserved(_PEAK_WHILE_BUILDING * self.table.nbytes, Progress()):
+                return replace(upload, data=build_dataset(self.table, **upload.building))
         except InputError as error:
             return upload._refused(error)
 
@@ -104,6 +115,11 @@ class SecondFile:
     """The keywords of `read_table` that the visitor has set."""
     mapping: Mapping[str, object] = field(default_factory=dict)
     """For each of its labels that is no class, this is the class that it means."""
+
+    @property
+    def nbytes(self) -> int:
+        """Its cells and its results take about three times as much again as the file."""
+        return 4 * len(self.file.content)
 
 
 def read_held(file: HeldFile, **reading: Any) -> Table:

@@ -59,9 +59,9 @@ class Workspace:
         return self.upload.file.id if self.upload else self.source
 
     @property
-    def files(self) -> set[HeldFile]:
-        held = {each.file for each in list(self.second_files.values())}
-        return held | {self.upload.file} if self.upload else held
+    def files(self) -> dict[HeldFile, int]:
+        held = [self.upload, *list(self.second_files.values())]
+        return {each.file: each.nbytes for each in held if each is not None}
 
     @property
     def results(self) -> Results:

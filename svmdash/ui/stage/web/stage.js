@@ -7,8 +7,6 @@ import { Pieces, unpack } from "./pieces.js";
 import { Status } from "./status.js";
 import { showWords } from "./words.js";
 
-const POLL_MS = 60;
-const POLL_BEHIND_MS = 400;
 const WATCH_MS = 400;
 const stages = new WeakMap();
 
@@ -105,7 +103,7 @@ class Stage {
     // Streamlit sends on a timer. Drawing after it lets the server work on the next move meanwhile.
     if (this.link.sent > sentBefore) await new Promise((resolve) => setTimeout(resolve));
     const working = Boolean(scene.progress && !scene.progress.stopped);
-    if (working) this.link.poll(scene.progress.behind ? POLL_BEHIND_MS : POLL_MS);
+    if (working) this.link.poll(1000 * scene.progress.poll_seconds);
     else if (scene.refreshSeconds) this.link.poll(1000 * scene.refreshSeconds);
     this.render(scene, working);
   }

@@ -1,0 +1,49 @@
+"""Turns at quick work that needs memory, such as drawing a page. Only a few are taken at once."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+_LEASE_SECONDS = 0.5
+"""A turn that has lasted this long no longer holds the others up."""
+_PENALTY = 20
+"""A turn's place in the queue is put back by this many times its expected length."""
+
+
+@dataclass(eq=False)
+class _Turn:
+    due: float
+    started: float | None = None
+
+
+class Turns:
+    """Short turns go before long ones, so that a crowd with heavy pages does not delay a light one."""
+
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._changed = threading.Condition()
+        self._turns: list[_Turn] = []
+
+    @contextmanager
+    def take(self, expected_seconds: float) -> Iterator[None]:
+        turn = _Turn(due=time.monotonic() + _PENALTY * min(expected_seconds, _LEASE_SECONDS))
+        with self._changed:
+            self._turns.append(turn)
+            while not self._may_start(turn):
+                self._changed.wait(_LEASE_SECONDS / 5)
+            turn.started = time.monotonic()
+            self._changed.notify_all()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._turns.remove(turn)
+                self._changed.notify_all()
+
+    def _may_start(self, turn: _Turn) -> bool:
+        recently = time.monotonic() - _LEASE_SECONDS
+        running = sum(each.started is not None and each.started > recently for each in self._turns)
+        waiting = [each for each in self._turns if each.started is None]
+        return running < self._at_once and turn is min(waiting, key=lambda each: each.due)
