@@ -132,6 +132,10 @@ def heatmap_figure(
         rows, columns = np.nonzero(~finished)
         cross = {"symbol": "x", "color": "white", "size": 9, "line": {"color": "black", "width": 1}}
         traces.append(dots(centres[columns], grid.Cs[rows], cross, **named(tr("unfinished"))))
+    if grid.rough_rows and grid.provisional.any():
+        rows, columns = np.nonzero(grid.provisional)
+        dot = {"color": "white", "size": 5, "line": {"color": "black", "width": 0.6}}
+        traces.append(dots(centres[columns], grid.Cs[rows], dot, **named(tr("first estimate"))))
     if choose and grid.has_best:
         row, column = grid.best_cell
         star = {"symbol": "star", "color": "white", "size": 15, "line": {"color": "black", "width": 1.2}}

@@ -88,7 +88,14 @@ def _first_grid(tuning: Tuning, scene: Scene) -> None:
         tuning.first_grid.best_cell  # noqa: B018
     except Pending as pending:
         if pending.progress and pending.progress.peek:
-            show(pending.progress.peek().with_metric(tuning.metric))
+            so_far = pending.progress.peek().with_metric(tuning.metric)
+            show(so_far)
+            if so_far.rough_rows and so_far.provisional.any():
+                scene.caption = tr(
+                    "The dotted cells are a first estimate from {rows:,} rows. They are replaced as the full "
+                    "results arrive, the most promising first.",
+                    rows=so_far.rough_rows,
+                )
         raise
     except InputError:
         if "first_grid" in vars(tuning):
