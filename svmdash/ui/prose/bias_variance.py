@@ -56,7 +56,7 @@ GAP = tr("The gap between the two lines")
 GAP_SYMBOLS = tr("gap = training − validation")
 
 RESAMPLES = Prose(
-    first=tr("Click the top left cell, and then the bottom right one. Watch the boundaries spread."),
+    first=tr("Click the top left cell, and then the bottom right one. Compare their bias and variance."),
     looking=(
         tr(
             "A resample is a new table, drawn at random from the training rows, so that some rows appear "

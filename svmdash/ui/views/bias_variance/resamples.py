@@ -8,6 +8,7 @@ from svmdash.figures.bias_variance.resamples import parts_figure, resamples_figu
 from svmdash.figures.theme import log_axis
 from svmdash.studies.bias_variance import resamples as study
 from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
+from svmdash.studies.bias_variance.heatmap import diagnose
 from svmdash.tuning.grid import VALIDATION
 from svmdash.ui.controls.cells import cell_sliders, pickable
 from svmdash.ui.controls.explaining import explain
@@ -90,8 +91,8 @@ def _words(tuning: Tuning, scene: Scene, parts: study.BiasVariance, floor: float
             **vars(parts),
         )
     ]
-    training, validation = tuning.chosen.grid.means[:, *tuning.chosen.cell]
-    if study.memorises(parts, training, validation):
+    found = diagnose(tuning.grid, tuning.chosen.cell, learned=True, scored=tuning.chosen.grid)
+    if found.verdict == "overfits" and parts.bias > parts.error / 2:
         sentences.append(
             tr(
                 "This model overfits, yet most of its error counts as bias: the fits agree with each other "
