@@ -1,14 +1,19 @@
-"""Test errors and tuning time, against an SVC that GridSearchCV tunes on the LIBSVM guide's grid.
+"""Test errors and tuning time, against an SVC that is tuned on the LIBSVM guide's grid.
 
-`python -m benchmarks.accuracy --quick` uses fewer rows, fewer splits and no text. It takes the baseline's
-scores from our own sweep, so it gives no times.
+GridSearchCV needs hours for that grid on all the tables. So the errors' baseline takes the grid's scores from
+our own sweep, which the `grid` benchmark shows to be the same, and `speed` times GridSearchCV on a few tables.
+
+`python -m benchmarks.accuracy errors` or `speed` runs one half.
 """
 
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
+import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
@@ -16,6 +21,7 @@ from sklearn.svm import SVC
 
 import svmdash
 from benchmarks.common import print_table, reference, timed
+from svmdash.data.schema import Kind
 from svmdash.svm.kernels import gamma_of
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.ranges import guide_grid
@@ -32,6 +38,10 @@ OTHER_TABLES = [
 """The rest of these folders are copies of other tables, or too small to have a test part."""
 FLOOR = 0.005
 """This is added to both error rates of a ratio, so that a table with almost no errors cannot dominate."""
+MAX_ROWS = 2000
+SPLITS_OF_A_SMALL_TABLE = 5
+SPLITS_OF_A_LARGE_TABLE = 2
+TIMED_TABLES = ("sonar", "Heart.csv", "ionosphere", "svmguide2", "diabetes.arff", "credit-g.arff", "banknote")
 MODELS = ("sweep", "tune", "Random forest", "Gradient boosting")
 PLAIN = {"metric": "accuracy", "class_weight": None}
 
@@ -53,58 +63,92 @@ def pipeline(train: svmdash.Dataset, model) -> Pipeline:
     return Pipeline([*steps, ("model", model)])
 
 
-def guide_svc(train: svmdash.Dataset, folds: list, quick: bool) -> tuple[float, Pipeline]:
-    """Return the seconds of the search, and its refitted winner."""
-    grid = guide_grid()
-    if quick:
-        scores = svmdash.sweep(train, cv=folds, **grid, **PLAIN).validation.iloc[:, ::-1]
-        C, sigma = scores.stack().idxmax()  # As in GridSearchCV, a tie goes to the smallest C and γ.
-        return np.nan, pipeline(train, SVC(C=C, gamma=gamma_of(sigma))).fit(train.features, train.labels)
-    # The columns are prepared once, as the guide does. That only makes the baseline quicker.
-    model = pipeline(train, None)
-    points = model[:-1].fit_transform(train.features)
-    settings = {"C": grid["C"], "gamma": sorted(gamma_of(np.array(grid["sigma"])))}
-    search = GridSearchCV(SVC(), settings, cv=folds, n_jobs=2, refit=False)
-    seconds, _ = timed(partial(search.fit, points, train.labels))
-    return seconds, pipeline(train, SVC(**search.best_params_)).fit(train.features, train.labels)
+def guide_svc(train: svmdash.Dataset, folds: list) -> Pipeline:
+    """Return an SVC at the top cell of the guide's grid."""
+    rows, scaling = train, "standard"
+    if model_spec(train).kernel.reads_text:
+        counts = pd.DataFrame(pipeline(train, None)[:-1].fit_transform(train.features)).add_prefix("word ")
+        rows = svmdash.Dataset(
+            counts, train.labels.set_axis(counts.index), dict.fromkeys(counts, Kind.NUMBER)
+        )
+        scaling = "none"
+    scores = svmdash.sweep(rows, cv=folds, scaling=scaling, **guide_grid(), **PLAIN).validation.iloc[:, ::-1]
+    C, sigma = scores.stack().idxmax()  # As in GridSearchCV, a tie goes to the smallest C and γ.
+    return pipeline(train, SVC(C=C, gamma=gamma_of(sigma))).fit(train.features, train.labels)
 
 
-def one_split(data: svmdash.Dataset, seed: int, most_rows: int, quick: bool) -> list[float]:
-    """Return the error rates of the baseline and of `MODELS`, then the gain in speed."""
-    train, test = data.split(seed)
-    train = train.take(stratified_sample(train, most_rows, seed))
-    test = test.take(stratified_sample(test, 4000, seed))
-    ours, tuned = timed(partial(svmdash.tune, train, seed=seed, **PLAIN))
-    folds = [(fold.training_rows, fold.validation_rows) for fold in tuned.folds]
-    theirs, baseline = guide_svc(train, folds, quick)
+def parts(data: svmdash.Dataset, seed: int) -> tuple[svmdash.Dataset, svmdash.Dataset]:
+    train, test = replace(data, validation=None).split(seed)
+    return train.take(stratified_sample(train, MAX_ROWS, seed)), test.take(
+        stratified_sample(test, 2000, seed)
+    )
+
+
+def folds_of(grid: svmdash.Grid) -> list:
+    return [(fold.training_rows, fold.validation_rows) for fold in grid.folds]
+
+
+def error_rates(data: svmdash.Dataset, seed: int) -> list[float]:
+    """Return the test error rates of the baseline, and of each of `MODELS`."""
+    train, test = parts(data, seed)
+    tuned = svmdash.tune(train, seed=seed, **PLAIN)
     plain = tuned.trials[0]  # This is the grid that `sweep` gives.
-    models = [baseline, svmdash.fit(train, **plain.best), svmdash.fit(train, **tuned.best)]
+    models = [
+        guide_svc(train, folds_of(tuned)),
+        svmdash.fit(train, **plain.best),
+        svmdash.fit(train, **tuned.best),
+    ]
     for trees in (RandomForestClassifier, partial(HistGradientBoostingClassifier, early_stopping=False)):
         models.append(pipeline(train, trees(random_state=0)).fit(train.features, train.labels))
-    return [*(1 - model.score(test.features, test.labels) for model in models), theirs / ours]
+    return [1 - model.score(test.features, test.labels) for model in models]
 
 
-def main(quick: bool = False) -> None:
-    splits, most_rows = (2, 500) if quick else (5, 2000)
-    loaded = tables()
-    one_split(loaded["sonar"], 0, 100, quick)
+def errors(loaded: dict[str, svmdash.Dataset]) -> None:
     ratios = []
-    gains = []
 
     def row(name: str) -> list[str]:
-        results = [one_split(loaded[name], seed, most_rows, quick) for seed in range(splits)]
-        baseline, *errors, gain = np.mean(results, axis=0)
-        ratios.append([(error + FLOOR) / (baseline + FLOOR) for error in errors])
-        gains.append(gain)
-        speed = "" if quick else f"{gain:.0f}×"
-        return [name, f"{baseline:.3f}", *(f"{ratio:.2f}" for ratio in ratios[-1]), speed]
+        splits = SPLITS_OF_A_SMALL_TABLE if len(loaded[name]) < MAX_ROWS else SPLITS_OF_A_LARGE_TABLE
+        baseline, *rates = np.mean([error_rates(loaded[name], seed) for seed in range(splits)], axis=0)
+        ratios.append([(rate + FLOOR) / (baseline + FLOOR) for rate in rates])
+        return [name, f"{baseline:.3f}", *(f"{ratio:.2f}" for ratio in ratios[-1])]
 
-    names = [name for name in loaded if not (quick and model_spec(loaded[name]).kernel.reads_text)]
-    print_table(["Table", "Errors of the guide's SVC", *MODELS, "Speed of tune"], map(row, names))
+    by_size = sorted(
+        loaded, key=lambda name: min(len(loaded[name]), MAX_ROWS) * loaded[name].features.shape[1]
+    )
+    print_table(["Table", "Errors of the guide's SVC", *MODELS], map(row, by_size))
     means = [f"{geometric_mean(column):.3f}" for column in zip(*ratios, strict=True)]
-    speed = "" if quick else f"{geometric_mean(gains):.1f}×"
-    print_table(["", *MODELS, "Speed of tune"], [["Geometric mean", *means, speed]])
+    print_table(["", *MODELS], [[f"Geometric mean of {len(ratios)} tables", *means]])
+
+
+def speed(loaded: dict[str, svmdash.Dataset]) -> None:
+    gains = []
+    grid = guide_grid()
+    settings = {"model__C": grid["C"], "model__gamma": gamma_of(np.array(grid["sigma"]))}
+
+    def row(name: str) -> list[str]:
+        train = parts(loaded[name], 0)[0]
+        ours, tuned = timed(partial(svmdash.tune, train, **PLAIN), repeats=3)
+        # The columns are prepared once, as the guide does. That only makes the baseline quicker.
+        points = pipeline(train, None)[:-1].fit_transform(train.features)
+        search = GridSearchCV(
+            Pipeline([("model", SVC())]), settings, cv=folds_of(tuned), n_jobs=2, refit=False
+        )
+        theirs, _ = timed(partial(search.fit, points, train.labels))
+        gains.append(theirs / ours)
+        return [name, f"{len(train):,}", f"{theirs:.1f} s", f"{ours:.2f} s", f"{gains[-1]:.1f}×"]
+
+    row(TIMED_TABLES[0])  # This starts GridSearchCV's worker processes.
+    gains.clear()
+    print_table(["Table", "Rows", "GridSearchCV", "tune", "Gain"], map(row, TIMED_TABLES))
+    print(f"Geometric mean: {geometric_mean(gains):.1f}×\n")
+
+
+def main(halves: Sequence[str] = ()) -> None:
+    loaded = tables()
+    for half in (errors, speed):
+        if not halves or half.__name__ in halves:
+            half(loaded)
 
 
 if __name__ == "__main__":
-    main(quick="--quick" in sys.argv)
+    main(sys.argv[1:])
