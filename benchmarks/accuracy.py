@@ -1,7 +1,7 @@
 """Test errors and tuning time, against an SVC that is tuned on the LIBSVM guide's grid.
 
-GridSearchCV needs hours for that grid on all the tables. So the errors' baseline takes the grid's scores from
-our own sweep, which the `grid` benchmark shows to be the same, and `speed` times GridSearchCV on a few tables.
+GridSearchCV needs hours for that grid on all the tables. So `errors` takes the grid's scores from our own
+sweep, which the `grid` benchmark shows to be the same, and `speed` times GridSearchCV on a few tables.
 
 `python -m benchmarks.accuracy errors` or `speed` runs one half.
 """
@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from statistics import geometric_mean
 
 import numpy as np
@@ -116,8 +117,15 @@ def errors(loaded: dict[str, svmdash.Dataset]) -> None:
         loaded, key=lambda name: min(len(loaded[name]), MAX_ROWS) * loaded[name].features.shape[1]
     )
     print_table(["Table", "Errors of the guide's SVC", *MODELS], map(row, by_size))
-    means = [f"{geometric_mean(column):.3f}" for column in zip(*ratios, strict=True)]
-    print_table(["", *MODELS], [[f"Geometric mean of {len(ratios)} tables", *means]])
+    # Word counts are a poor baseline for DNA, which would flatter the mean.
+    with_numbers = [not model_spec(loaded[name]).kernel.reads_text for name in by_size]
+    means = []
+    for title, rows in (
+        ("All tables", ratios),
+        ("Without tables of text", list(compress(ratios, with_numbers))),
+    ):
+        means.append([title, len(rows), *(f"{geometric_mean(each):.3f}" for each in zip(*rows, strict=True))])
+    print_table(["Geometric mean", "Tables", *MODELS], means)
 
 
 def speed(loaded: dict[str, svmdash.Dataset]) -> None:

@@ -1,4 +1,4 @@
-"""What ui/compat_serving.py expects of Streamlit."""
+"""What ui/compat.py expects of Streamlit."""
 
 import asyncio
 
@@ -8,7 +8,7 @@ from starlette.responses import Response
 from streamlit.web.server.starlette.starlette_app import create_streamlit_middleware
 from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
 
-from svmdash.ui.compat_serving import serve_scripts_quickly
+from svmdash.ui.compat import serve_scripts_quickly
 
 
 def headers_of(path, status=200):

@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from svmdash.io.limits import MAX_BYTES
+from svmdash.runtime import memory
 from svmdash.ui import compat
 from svmdash.ui.app.warm_up import start_warming_up
 from svmdash.ui.state.files import registry
@@ -22,11 +23,14 @@ from svmdash.ui.state.results import solver_ready
 _EXPIRY_SECONDS = 5
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD = -3
+_SMALL_BUDGET = 600 * memory.MB
 
 
 @cache
 def prepare_process() -> None:
     compat.keep_uploads_off_the_disk(4 * MAX_BYTES)
+    compat.serve_scripts_quickly()
     # The baselines' work is bounded on purpose, and a filter around each fit would race other threads.
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
     # Visitors are the parallelism; BLAS threads that spin between small products only take their time.
@@ -36,6 +40,9 @@ def prepare_process() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    if _GLIBC and memory.budget() < _SMALL_BUDGET:
+        # Large blocks then go back to the system as soon as they are freed, at a small cost in speed.
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, memory.MB)
     gc.freeze()
     start_warming_up(_announce_solver)
     threading.Thread(target=_expire_sessions, name="svmdash-expiry", daemon=True).start()

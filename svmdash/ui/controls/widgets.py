@@ -79,9 +79,8 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **opti
             compat.forget_uploaded_file(file.file_id)
             counts[key] += 1
 
-    st.file_uploader(
-        label, key=widget, on_change=hand_over, max_upload_size=largest_file() // MEGABYTE, **options
-    )
+    options.setdefault("max_upload_size", largest_file() // MEGABYTE)
+    st.file_uploader(label, key=widget, on_change=hand_over, **options)
 
 
 def say(text: str, tone: Literal["note", "lead", "notice", "problem"] = "note") -> None:

@@ -9,7 +9,6 @@ from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
 from svmdash.ui.app.pages import PAGES
-from svmdash.ui.compat_serving import serve_scripts_quickly
 from svmdash.wording import tr
 
 WEB = Path(__file__).with_name("web")
@@ -35,7 +34,6 @@ def _web_digest() -> str:
 
 def load_assets() -> None:
     """Have the browser fetch what the stage needs, and say so for as long as that takes."""
-    serve_scripts_quickly()
     # Browsers keep these folders for a year, so each is named for its contents.
     web = declare_component(f"web_{_web_digest()}", path=WEB).name
     library = declare_component(f"plotly_{plotly.__version__}", path=_PLOTLY).name
