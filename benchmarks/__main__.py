@@ -21,7 +21,9 @@ NAMES = (
     "large",
     "memory",
     "loading",
+    "decisions",
     "room",
+    "classroom",
 )
 
 if __name__ == "__main__":

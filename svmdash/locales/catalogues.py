@@ -24,8 +24,8 @@ def template() -> Catalog:
         for name in TRANSLATED_FIELDS:
             for text in step[name] if name == "options" else [step[name]]:
                 found.add(text, locations=[("svmdash/tour.toml", 0)])
-    for message in found:
-        message.flags.discard("python-format")  # A % here is a percent sign, and values go in braces.
+    for entry in found:
+        entry.flags.discard("python-format")  # A % here is a percent sign, and values go in braces.
     return found
 
 

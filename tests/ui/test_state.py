@@ -85,8 +85,7 @@ def test_a_model_off_the_grid_is_the_one_shown_and_the_one_tested():
     expected = cross_val_score(oracle, tuning.train.features, tuning.train.labels, cv=folds).mean()
     for view in ("curves", "heatmap"):
         assert tab.go("bias_variance", view).scene.readouts["Validation"].startswith(f"{expected:.3f}")
-    shown = tab.go("model", "test").scene.readouts
-    assert (shown["C"], shown["σ"]) == ("3.3", "5000")
+    assert "with C = 3.3, σ = 5000." in " ".join(tab.go("model", "test").scene.notes)
 
 
 @pytest.mark.parametrize("is_picked", [False, True])
@@ -96,7 +95,7 @@ def test_the_heatmap_and_the_model_page_name_one_model(change, is_picked):
     if is_picked:
         tab.send("validation", {"kind": "step", "x": 1, "y": -2})
     charts = {chart.name: chart for chart in tab.send(*change).scene.charts}
-    shown = tab.go("model", "test").scene.readouts
+    shown = tab.go("model", "predict").scene.readouts
     assert f"C = {shown['C']}, σ = {shown['σ']}" in charts["boundary"].title
     assert np.sqrt(np.prod(charts["validation"].frame, axis=0)) == pytest.approx(
         [float(shown["σ"]), float(shown["C"])], rel=0.1

@@ -14,7 +14,7 @@ from svmdash.ui.state.tuning import Tuning
 from tests.ui.tab import Tab
 
 VIEWS = [("home", None), ("cost", None), ("margin", None), ("data", None), ("data", "columns")]
-VIEWS += [("bias_variance", None), ("bias_variance", "curves"), ("model", "test")]
+VIEWS += [("bias_variance", None), ("bias_variance", "curves"), ("model", "predict")]
 SEARCH = {"metric": ["accuracy", "f1_macro"], "weights": ["balanced", "none"], "folds": ["2", "3"]}
 SEARCH |= {"scaling": ["standard", "minmax"], "kernel": ["gaussian", "linear"], "C_range": ["1 to 9", ""]}
 
