@@ -28,6 +28,8 @@ from svmdash.wording import tr
 _LONGEST_ARROW = 0.25
 """This is a share of the picture's size."""
 _LOG_SCALE_PAST = 12
+_CLEAR_RING = {"size": 20, "color": "rgba(0,0,0,0)"}
+"""This unseen marker keeps a point's number clear of its ring."""
 
 
 def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Figure:
@@ -39,7 +41,7 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
     arrows = [arrow_points(plane.points[each], tips[each], 0.02 * plane.size) for each in pushing]
     labelled = sorted({*pushing, *ringed})
     numbers = {
-        "mode": "text",
+        "mode": "markers+text",
         "text": [f"{each + 1}" for each in labelled],
         "textposition": "top center",
         "textfont": {"color": INK, "size": 12},
@@ -50,7 +52,7 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
         ),
         handles(plane, plane.points[list(ringed)]),
         *row_traces(plane),
-        dots_at(plane.in_units(plane.points[labelled]), {"size": 18}, **numbers),
+        dots_at(plane.in_units(plane.points[labelled]), _CLEAR_RING, **numbers),
     ]
     return plane_figure(plane, traces)
 
