@@ -14,7 +14,6 @@ from tests.ui.test_formulas import assert_adds_up
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 VIEWS = [(page, view.name) for page, views in views_by_page().items() for view in views]
-LESSON_PAGES = ("home", "cost", "margin", "kernels")
 # A symbol is a Greek letter, or a Latin letter alone that is not an English word.
 SYMBOL = re.compile(r"[Α-Ωα-ω‖ᵀ]|(?<![A-Za-z'’_-])(?<!\d)[B-HJ-Zb-z](?![A-Za-z-])")
 NOT_OURS = re.compile(r"“[^”]*”|%\{.*?\}|<.*?>")
@@ -47,7 +46,7 @@ def test_every_symbol_on_a_page_is_in_the_glossary(page, view):
         texts += [control.label, getattr(control, "hint", "")]
     for chart in scene.charts:
         texts += [chart.title, chart.footer, *words_of(json.loads(chart.figure or "{}"))]
-    assert scene.explanation or page not in LESSON_PAGES
+    assert scene.explanation
     if scene.explanation:
         prose = scene.explanation.prose
         assert prose.first and prose.looking and prose.takeaway

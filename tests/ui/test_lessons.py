@@ -181,3 +181,10 @@ def test_the_gallery_reads_the_chosen_text_column():
     )
     scores = [numbers_in(tab.send("text", column).scene.charts[-1].title)[0] for column in "01"]
     assert scores[0] < 0.8 < 0.95 < scores[1]
+
+
+def test_the_lines_of_a_class_are_drawn_together():
+    tab = Tab("/margin?view=beat")
+    assert "other students" not in tab.scene.charts[0].figure
+    tab.session.class_lines = (((0, 0), (1, 1)), ((0, 1), (0, 1)))
+    assert "other students" in tab.draw().scene.charts[0].figure

@@ -13,7 +13,6 @@ from svmdash.studies.plane.cells import (
     cell_picture,
     has_true_boundary,
     out_of_fold_predictions,
-    plane_for,
     validation_plane,
 )
 from svmdash.studies.plane.projection import Plane, plane_of
@@ -22,8 +21,6 @@ from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.spec import ClassWeight
 from svmdash.tuning.sweep import sweep
-
-__all__ = ["Gallery", "KernelResult", "cell_picture", "gallery", "plane_for"]
 
 MAX_ROWS = 1000
 _MESH_CELLS = 48
