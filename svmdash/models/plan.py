@@ -27,7 +27,7 @@ _MAX_WEIGHTS = 2**19
 """This bounds a linear model's weights over all pairs of classes, as the optimiser keeps many copies."""
 _MAX_WORK = 1.6e10
 """Work is support vectors × rows × features. LIBSVM gets through about two billion a second."""
-_MAX_LIBSVM_WORK = 1.5e9
+_MAX_LIBSVM_WORK = 1.2e9
 """LIBSVM cannot be stopped, so it is given only the fits that it finishes in under a second."""
 _MAX_LIBSVM_STEPS = 3e8
 """This bounds its steps × rows, for a fit that turns out to be harder than its pilot."""
@@ -98,7 +98,7 @@ def _pairs(data: Dataset) -> int:
 
 def _max_iter(rows: int, classes: int) -> int:
     """Return LIBSVM's steps for each pair. A step costs about its pair's rows, and a hundred more."""
-    return max(1000, int(_MAX_LIBSVM_STEPS / ((classes - 1) * (rows + 50 * classes))))
+    return 1 + int(_MAX_LIBSVM_STEPS / ((classes - 1) * (rows + 50 * classes)))
 
 
 def _libsvm_work(

@@ -1,7 +1,8 @@
 """This module solves a two-class SVM whose Gram matrix is too large to hold.
 
 Each round solves for a chunk of rows while the others stay fixed, and then finds the residual of every row.
-The next chunk has the free rows and the worst violators. See `solver.py` for the notation.
+The next chunk has the free rows, the worst violators and the rows nearest to the margin.
+See `solver.py` for the notation.
 """
 
 from typing import Any, NamedTuple
@@ -16,9 +17,9 @@ from svmdash.svm.workspace import blank_dual, working_set
 
 CHUNK_ROWS = 3000
 _FIRST_ROWS = 1000
-_LEAST_ADDED = 500
-_MAX_ROUNDS = 200
-_MAX_FAILURES = 3
+_MAX_ROUNDS = 500
+_MAX_FAILURES = 20
+"""A chunk that reaches the bound on its work has still made progress."""
 _TILE = 1024
 
 
@@ -71,7 +72,7 @@ def solve_in_chunks(
             break
         # The free rows that were in this chunk come first, in case there is no room for them all.
         kept = np.concatenate([rows[free[rows]], np.setdiff1d(np.flatnonzero(free), rows)])
-        rows = _next_chunk(kept, rising, falling)
+        rows = _next_chunk(kept, rising, falling, np.where(free, np.inf, np.abs(residual - intercept)))
     return Solution(beta, intercept, False)
 
 
@@ -83,16 +84,21 @@ def _first_chunk(signed_weights: np.ndarray) -> np.ndarray:
     return np.concatenate([rows[:: 1 + 2 * len(rows) // _FIRST_ROWS] for rows in classes])
 
 
-def _next_chunk(free: np.ndarray, rising: np.ndarray, falling: np.ndarray) -> np.ndarray:
-    """Return free rows, with the rows that most want to rise and those that most want to fall."""
-    free = free[: CHUNK_ROWS - 2 * _LEAST_ADDED]
-    count = min(max(_LEAST_ADDED, len(free) // 2), (CHUNK_ROWS - len(free)) // 2)
+def _next_chunk(
+    free: np.ndarray, rising: np.ndarray, falling: np.ndarray, from_margin: np.ndarray
+) -> np.ndarray:
+    """Return free rows, those that most want to rise or to fall, and those nearest to the margin.
+
+    The last must move whenever the boundary does. Without them, a smooth kernel takes hundreds of rounds.
+    """
+    free = free[: 2 * CHUNK_ROWS // 3]
+    nearest = max(CHUNK_ROWS // 4 - len(free) // 2, 1)
+    violators = min(max(CHUNK_ROWS // 12, len(free) // 2), (CHUNK_ROWS - len(free) - nearest) // 2)
     parts = [free]
-    for residuals in (-rising, falling):
-        residuals = residuals.copy()
-        residuals[free] = np.inf
-        worst = np.argpartition(residuals, count)[:count]
-        parts.append(worst[np.isfinite(residuals[worst])])
+    for ranking, count in ((-rising, violators), (falling, violators), (from_margin, nearest)):
+        ranking[free] = np.inf
+        first = np.argpartition(ranking, count)[:count]
+        parts.append(first[np.isfinite(ranking[first])])
     return np.unique(np.concatenate(parts))
 
 

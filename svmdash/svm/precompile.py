@@ -10,6 +10,7 @@ if __name__ == "__main__":
 
     sys.modules["svmdash"] = ModuleType("svmdash")
     sys.modules["svmdash"].__path__ = [str(Path(__file__).parents[1])]
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # numba would load its BLAS, which no loop uses.
 
 import numpy as np
 

@@ -102,7 +102,7 @@ class Search:
         # Extensions are rare and short, so they can be stopped but take no share of the progress bar.
         unseen = Progress()
         unseen.flag = progress.flag
-        for turn in range(_MAX_EXTENSIONS):
+        for turn in range(_MAX_EXTENSIONS if Cs or values else 0):
             edges = [edge for edge in grid.rising_edges if (Cs if edge.along_C else values)]
             if not edges:
                 break

@@ -6,7 +6,7 @@ import svmdash
 from svmdash.models import plan
 from svmdash.runtime.progress import Progress, Stopped
 from svmdash.svm import decomposition
-from svmdash.svm.kernels import GAUSSIAN
+from svmdash.svm.kernels import GAUSSIAN, LINEAR
 from tests.oracles import blobs
 
 
@@ -14,7 +14,6 @@ from tests.oracles import blobs
 def small_chunks(monkeypatch):
     monkeypatch.setattr(decomposition, "CHUNK_ROWS", 120)
     monkeypatch.setattr(decomposition, "_FIRST_ROWS", 40)
-    monkeypatch.setattr(decomposition, "_LEAST_ADDED", 20)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -29,6 +28,18 @@ def test_a_fit_in_chunks_is_libsvms(monkeypatch, kernel, classes):
         each[-1].decision_function_shape = "ovo"
     scores = [each.decision_function(data.features) for each in (model, expected)]
     np.testing.assert_allclose(*scores, atol=0.02, rtol=0.01)
+
+
+def test_a_linear_fit_with_thousands_of_rows_at_their_bound_converges(monkeypatch):
+    monkeypatch.undo()
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(9000, 8))
+    signs = np.sign(points[:, 0] + rng.normal(size=9000))
+    beta, intercept, finished = decomposition.solve_in_chunks(LINEAR, None, points, signs, 1.0, Progress())
+    theta = beta @ points
+    primal = theta @ theta / 2 + np.maximum(0, 1 - signs * (points @ theta + intercept)).sum()
+    assert finished
+    assert primal == pytest.approx(beta @ signs - theta @ theta / 2, rel=1e-4)
 
 
 def test_a_fit_in_chunks_ends_at_a_stop():
