@@ -1,11 +1,14 @@
 """Log loss and cost against scikit-learn, and the time that reasons take on Telco."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -14,14 +17,14 @@ from sklearn.svm import SVC
 
 import svmdash
 from benchmarks.common import print_table, reference
+from benchmarks.redraw import _TIMED
 from svmdash.data.preprocessing import Preprocessing
-from svmdash.models.costs import costs_at, gains_curve, outcome
-from svmdash.models.decisions import with_decisions
 from svmdash.models.effects import partial_dependence
-from svmdash.models.explain import explain
-from svmdash.models.importance import importance
 from svmdash.models.out_of_fold import out_of_fold
-from svmdash.models.pulls import strongest_pulls
+from svmdash.runtime.progress import Progress
+from svmdash.studies.model.reasons import out_of_fold_importance
+from svmdash.studies.model.row_reasons import cases_in, row_reasons
+from tests.browser.driver import Visitor, launch, serving
 
 TELCO = "messy/Telco-Customer-Churn.csv"
 CREDIT = "formats/credit-g.arff"
@@ -40,13 +43,12 @@ TABLES = [
 SEEDS = range(3)
 
 
+def path_of(name: str) -> Path:
+    return reference("iris").parents[1] / name
+
+
 def loaded(name: str) -> svmdash.Dataset:
-    return svmdash.load(reference("iris").parents[1] / name)
-
-
-def fitted(train: svmdash.Dataset, settings: dict[str, Any], **decisions: Any) -> Pipeline:
-    refit = partial(svmdash.fit, **settings)
-    return with_decisions(refit(train), train, refit, **decisions)
+    return svmdash.load(path_of(name))
 
 
 def rival(train: svmdash.Dataset, classifier: Any) -> Pipeline:
@@ -61,7 +63,9 @@ def log_losses(name: str) -> list[str]:
         train, test = data.split(seed)
         models = [rival(train, CalibratedClassifierCV(SVC()))]
         for weights in (None, "balanced"):
-            models.append(fitted(train, svmdash.sweep(train, class_weight=weights).best, probability=True))
+            models.append(
+                svmdash.fit(train, **svmdash.sweep(train, class_weight=weights).best, probability=True)
+            )
         answers = [model.predict_proba(test.features) for model in models]
         losses.append([log_loss(test.labels, each, labels=train.classes) for each in answers])
     theirs, *ours = np.mean(losses, axis=0)
@@ -75,7 +79,8 @@ def costs(name: str, costly: str) -> list[str]:
         train, test = data.split(seed)
         logistic = rival(train, LogisticRegression(max_iter=1000))
         theirs = logistic.predict_proba(test.features)[:, train.classes.tolist().index(costly)] > 1 / 6
-        ours = fitted(train, svmdash.sweep(train).best, costs={costly: 5}).predict(test.features) == costly
+        model = svmdash.fit(train, **svmdash.sweep(train).best, costs={costly: 5})
+        ours = model.predict(test.features) == costly
         actual = test.labels == costly
         totals.append([5 * np.sum(actual & ~flags) + np.sum(flags & ~actual) for flags in (theirs, ours)])
     by_split = ", ".join(f"{ours} / {theirs}" for theirs, ours in totals)
@@ -83,37 +88,33 @@ def costs(name: str, costly: str) -> list[str]:
     return [name, by_split, f"{ours / theirs:.2f}"]
 
 
-def seconds(name: str, work: Callable[[], Any]) -> list[str]:
+def seconds(name: str, work: Callable[[], Any], target: str = "") -> list[str]:
     wall, cpu = time.perf_counter(), time.process_time()
     work()
-    return [name, f"{time.perf_counter() - wall:.3f}", f"{time.process_time() - cpu:.3f}"]
+    return [name, f"{time.perf_counter() - wall:.3f}", f"{time.process_time() - cpu:.3f}", target]
 
 
-def times() -> None:
-    train, test = loaded(TELCO).split()
-    row = test.features.head(1)
-    for kernel in ("gaussian", "laplacian"):
-        settings = svmdash.sweep(train, kernel=kernel).best
-        model = fitted(train, settings)
-        score = partial(out_of_fold, train, partial(svmdash.fit, **settings))
-        scored = score()
+def times(kernel: str) -> Iterator[list[str]]:
+    """Time the steps as the app takes them."""
+    data = loaded(TELCO)
+    train = data.split()[0]
+    settings = svmdash.sweep(train, kernel=kernel).best
+    model = svmdash.fit(train, **settings, probability=True)
+    cases = cases_in(data)
+    yield seconds("out-of-fold scores", lambda: out_of_fold(train, partial(svmdash.fit, **settings)))
+    yield seconds(
+        "importance, with its fit", lambda: out_of_fold_importance(train, settings, Progress()), "5"
+    )
+    yield seconds("one column's effect", lambda: partial_dependence(model, train, "tenure"))
+    yield seconds("one row's explanation", lambda: row_reasons(model, train, cases, 0, {}, Progress()), "1")
 
-        def redraw(scored: Any = scored) -> None:
-            outcome(scored, {"Yes": 5}, costs_at(scored, 0.2))
-            gains_curve(scored, {"Yes": 5})
 
-        steps = {
-            "out-of-fold scores": score,
-            "calibration": scored.reliability,
-            "the numbers for one threshold": redraw,
-            "importance": partial(importance, model, test),
-            "partial dependence": partial(partial_dependence, model, train, "tenure"),
-            "one row's Shapley values": partial(explain, model, row),
-            "one row's support vectors": partial(strongest_pulls, model, train, row),
-        }
-        print_table(
-            [f"Telco, {kernel}", "Seconds", "CPU seconds"], (seconds(*step) for step in steps.items())
-        )
+def threshold_redraw() -> None:
+    with sync_playwright() as playwright, serving() as server:
+        visitor = Visitor(launch(playwright), server.url)
+        visitor.open("/model?view=costs&kernel=gaussian&size=4&costs=1~5").upload(path_of(TELCO))
+        milliseconds = visitor.page.locator('[data-control="threshold"] [type="range"]').evaluate(_TIMED)
+    print(f"Moving the threshold on Telco, in Chromium: {median(milliseconds):.0f} ms (target: 65 ms)")
 
 
 def main() -> None:
@@ -121,7 +122,9 @@ def main() -> None:
     print_table(header, map(log_losses, TABLES))
     header = ["Cost at 5:1", "Ours / logistic regression's, by split", "Share"]
     print_table(header, map(costs, (TELCO, CREDIT), ("Yes", "bad")))
-    times()
+    for kernel in ("gaussian", "laplacian"):
+        print_table([f"Telco, {kernel}", "Seconds", "CPU seconds", "Target"], times(kernel))
+    threshold_redraw()
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from svmdash.io.samples import sample
 
 def test_an_upload_gives_the_heatmap_that_python_does(visitor, real_data):
     path = real_data / "reference/penguins.csv"
-    grid = svmdash.sweep(svmdash.load(path).split()[0])
+    grid = svmdash.tune(svmdash.load(path).split()[0])
     visitor.open("/").upload(path)
     assert "/bias_variance" in visitor.page.url
     np.testing.assert_allclose(visitor.heatmap(), grid.validation)
@@ -32,7 +32,7 @@ def test_clicking_keys_zooming_and_stopping(visitor, real_data, source):
     else:
         content = b"".join((real_data / "reference/letter.csv").read_bytes().splitlines(True)[:1200])
         data = svmdash.load(content)
-        visitor.open("/bias_variance").upload("letter.csv", content)
+        visitor.open("/bias_variance?kernel=gaussian").upload("letter.csv", content)
     grid = svmdash.sweep(data.split()[0])
     visitor.click("validation", grid.values[0], grid.Cs[-1])
     assert visitor.number("Validation") == pytest.approx(grid.validation.iloc[-1, 0], abs=5e-4)
@@ -45,11 +45,11 @@ def test_clicking_keys_zooming_and_stopping(visitor, real_data, source):
     assert grid.Cs[4] < zoomed["C"].min() < grid.Cs[-3] < zoomed["C"].max()
     assert visitor.go("Margin").page.get_by_label("C, typed").input_value() == f"{grid.Cs[-3]:g}"
 
-    visitor.go("Bias and variance").press("Grid settings")
+    visitor.go("Tune").press("Grid settings")
     if source == "sample":
         visitor.page.goto(visitor.root + "/bias_variance?data=long&size=21&folds=10")
     else:
-        visitor.page.get_by_role("slider", name="Values on each axis", exact=True).press("End")
+        visitor.page.get_by_role("slider", name="Values in a range", exact=True).press("End")
         visitor.settle().page.get_by_role("slider", name="Folds").press("End")
     visitor.page.locator(".svm-halt", has_text="Stop").click()
     assert "Stopped." in visitor.settle().text
@@ -69,10 +69,11 @@ def test_from_upload_to_zip_and_back(visitor, new_visitor, real_data):
     path = real_data / "messy/titanic_train.csv"
     data = svmdash.load(path)
     train, test = data.split()
-    best = svmdash.sweep(train).best
+    grid = svmdash.tune(train)
+    best = grid.best
     visitor.open("/bias_variance").upload(path)
     assert visitor.heatmap()
-    assert "In the race" in visitor.go("Model").caption
+    assert f"{grid.best_score:.3f}" in visitor.go("Model").caption
 
     assert "Test accuracy" not in visitor.tab("How good is it?").readouts
     expected = svmdash.fit(train, **best).score(test.features, test.labels)
@@ -95,7 +96,7 @@ def test_from_upload_to_zip_and_back(visitor, new_visitor, real_data):
     archive = zipfile.ZipFile(io.BytesIO(visitor.tab("Take it away").download("Download the zip")))
     assert {"model.py", "model.skops", "table.csv"} <= set(archive.namelist())
     saved = json.loads(archive.read("settings.json"))
-    assert saved["model"] == best
+    assert saved["model"] == best | {"probability": True}
 
     saved["model"]["C"], saved["table"]["drop"] = 7, ["Sex"]
     later = new_visitor().open("/model?view=export").upload(path)
@@ -106,7 +107,7 @@ def test_from_upload_to_zip_and_back(visitor, new_visitor, real_data):
 
 
 def test_a_test_file_whose_labels_end_in_a_dot(visitor, real_data):
-    visitor.open("/model?view=test").upload(real_data / "reference/adult.csv")
+    visitor.open("/model?view=test&kernel=gaussian&size=4").upload(real_data / "reference/adult.csv")
     visitor.upload(real_data / "messy/adult.test", label="Or test on")
     for menu in visitor.page.get_by_label("means").all()[::-1]:
         menu.select_option(label=menu.get_attribute("aria-label").split("”")[0].strip("“."))
