@@ -48,9 +48,9 @@ def on_test_scores(scores: HeldOutScores, metric: str, decision: Decision) -> st
         )
     if decision.costs is not None:
         stakes = confusion.sum(axis=1) * decision.costs
-        sentences.append(_on_cost(decision.total_cost(confusion), stakes.sum() - stakes.max()))
-    elif decision.is_set:
-        sentences.append(tr("The threshold that you chose may give up some of this score for one class."))
+        sentences.insert(0, _on_cost(decision.total_cost(confusion), stakes.sum() - stakes.max()))
+    if decision.is_set and metric != "roc_auc":
+        sentences.append(tr("The model accepts more of the cheaper mistakes, which can lower its score."))
     return joined(sentences)
 
 

@@ -28,6 +28,7 @@ from svmdash.ui.state.tuning import Tuning
 from svmdash.wording import joined, quoted, tr, trn
 
 _UNFOLDED_COLUMNS = 3
+_MAX_BUTTONS = 3
 _UNCHANGED: dict[str, Any] = {"what_if": (), "what_if_text": None}
 
 
@@ -83,9 +84,17 @@ def _row_controls(tuning: Tuning, scene: Scene, cases: Cases, position: int) -> 
 
 def _what_if_controls(tuning: Tuning, scene: Scene, original: RowReasons, changes: dict[str, Any]) -> None:
     for place, name in enumerate(original.contributions.index[:MAX_CHANGES]):
-        with scene.folded(tr("Change other columns") if place >= _UNFOLDED_COLUMNS else ""):
+        # Only inside a group has a menu room for a long name.
+        is_folded = place >= _UNFOLDED_COLUMNS or _needs_a_menu(tuning, name)
+        with scene.folded(tr("Change other columns") if is_folded else ""):
             _value_control(tuning, scene, name, changes.get(name, original.values[name]))
     scene.button(tr("Undo the changes"), lambda: tuning.workspace.update(**_UNCHANGED), bool(changes))
+
+
+def _needs_a_menu(tuning: Tuning, name: str) -> bool:
+    if tuning.data.kinds[name] != Kind.CATEGORY:
+        return False
+    return len(tuning.results.quick(study.categories_of, tuning.data, name)) > _MAX_BUTTONS
 
 
 def _value_control(tuning: Tuning, scene: Scene, name: str, value: Any) -> None:
@@ -117,7 +126,7 @@ def _value_control(tuning: Tuning, scene: Scene, name: str, value: Any) -> None:
         options = {str(code): category for code, category in enumerate(categories)}
         code = str(categories.index(value)) if value in categories else "-1"
         options.setdefault(code, shown_value(value, kind))
-        scene.choice(control, name, options, code, set_number, menu=True)
+        scene.choice(control, name, options, code, set_number, menu=_needs_a_menu(tuning, name))
     elif pd.isna(value):
         scene.entry(control, name, "", tr("(blank)"), set_number)
     else:
@@ -187,6 +196,10 @@ def _words(scene: Scene, train: Dataset, name: str, found: RowReasons, original:
         tr("Probability"): f"{found.probabilities[code]:.3f}",
         tr("Score"): decimals(found.score),
     }
+    if found.pulls.table["pull"].abs().max() > 10 * max(abs(found.score), 1):
+        scene.notes.append(
+            tr("Each pull is far larger than the score, as the pulls of the classes nearly cancel.")
+        )
     if not found.is_exact:
         scene.notes.append(
             tr("The Shapley values are estimated from a sample. They still add up to the score.")
