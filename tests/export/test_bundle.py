@@ -147,9 +147,7 @@ def test_the_script_has_the_apps_model_where_libsvm_gives_up(kernel, classes, tm
     data = svmdash.load(rows, -1, drop=["=day"], kinds={"größe": "text"})
     settings = {"kernel": kernel, "C": 3, "class_weight": "balanced"}
     model = svmdash.fit(data, **settings)
-    if not needs_solution(model):
-        assert KERNELS[kernel].needs_whole_gram
-        pytest.skip("Only LIBSVM fits this kernel")
+    assert needs_solution(model)
     zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(settings), Progress(), model))).extractall(tmp_path)
     expected = model.decision_function(data.features)
     loaded = runpy.run_path(str(tmp_path / "model.py"))["model"]
