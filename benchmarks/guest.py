@@ -14,6 +14,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from tests.ui.pieces import assembled
+
 SMALL_HOST = {"SVMDASH_MEMORY_MB": "182"}
 """This is the budget that a host with 690 MB gets."""
 
@@ -78,7 +80,7 @@ class Guest:
             self.components[component.component_name] = component
             if component.component_name == "svmdash_stage":
                 self.fragment = message.delta.fragment_id
-                self.scene = _assembled(json.loads(zlib.decompress(component.bytes)))
+                self.scene = assembled(json.loads(zlib.decompress(component.bytes)))
 
     async def press(self, label: str) -> None:
         button, fragment = self.buttons[label]
@@ -124,18 +126,6 @@ class Guest:
         described = {"uploaded_file_info": [{"name": "rows.csv", "size": len(content), "file_id": name}]}
         await self.send(id=self.uploader, file_uploader_state_value=described)
         await self.see()
-
-
-def _assembled(message: dict[str, Any]) -> Any:
-    def piece(name: str) -> Any:
-        if name in message["leaves"]:
-            return message["leaves"][name]
-        branch = message["branches"][name]
-        if isinstance(branch, dict):
-            return {key: piece(each) for key, each in branch.items()}
-        return [piece(each) for each in branch]
-
-    return piece(message["root"])
 
 
 @asynccontextmanager

@@ -95,8 +95,3 @@ def listed(values: Sequence[object]) -> str:
     if hidden > 0:
         return tr("{items} and {count:,} more", items=shown, count=hidden)
     return shown
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else plural}"

@@ -1,16 +1,16 @@
 """Keeping the catalogues in step with the code: `python -m svmdash.locales.catalogues [NEW_LANGUAGE]`."""
 
 import sys
-import tomllib
 from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
 from svmdash.languages import LANGUAGES, catalogue_of
+from svmdash.ui.classroom.lesson import WORDS, read_lesson
+from svmdash.ui.classroom.shelf import BUILT_IN
 
 _PACKAGE = Path(__file__).parents[1]
 _KEYWORDS = {"tr": None, "trn": (1, 2)}
-TRANSLATED_FIELDS = ("title", "predict", "options", "answer", "attempt", "explain")
 
 
 def template() -> Catalog:
@@ -20,10 +20,9 @@ def template() -> Catalog:
     for path in sorted([*_PACKAGE.rglob("*.py"), *(root / "pages").glob("*.py")]):
         for _, message, _, _ in extract.extract_from_file("python", path, _KEYWORDS):
             found.add(message, locations=[(path.relative_to(root).as_posix(), 0)])
-    for step in tomllib.loads((_PACKAGE / "tour.toml").read_text("utf-8"))["step"]:
-        for name in TRANSLATED_FIELDS:
-            for text in step[name] if name == "options" else [step[name]]:
-                found.add(text, locations=[("svmdash/tour.toml", 0)])
+    for step in read_lesson(BUILT_IN.read_bytes(), BUILT_IN.name).steps:
+        for text in filter(None, [*(getattr(step, name) for name in WORDS), *step.options]):
+            found.add(text, locations=[("svmdash/tour.toml", 0)])
     for entry in found:
         entry.flags.discard("python-format")  # A % here is a percent sign, and values go in braces.
     return found

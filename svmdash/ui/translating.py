@@ -17,6 +17,7 @@ _ELEMENTS = {
     *("button", "caption", "checkbox", "dialog", "download_button", "expander", "file_uploader", "markdown"),
     *("number_input", "Page", "page_link", "popover", "select_slider", "selectbox", "set_page_config"),
     *("slider", "subheader", "text", "text_area", "text_input", "title", "toggle", "form_submit_button"),
+    *("multiselect", "radio"),
 }
 
 

@@ -1,14 +1,13 @@
 """The parts that the tour's card and a room's card share. A teacher's words are always shown as text."""
 
 import html
-import re
 from collections.abc import Callable, Mapping, Sequence
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from svmdash.ui.classroom.lesson import Step, settings_in
-from svmdash.ui.controls.widgets import say
+from svmdash.ui.controls.widgets import literal_label, say
+from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr
 
 
@@ -27,7 +26,8 @@ def show_words(heading: str, text: str) -> None:
 
 
 def heading_of(step: Step, number: int, count: int) -> str:
-    return tr("{number} of {count} · {title}.", number=number, count=count, title=step.title.rstrip("."))
+    title = step.title[:-1] if step.title.endswith(".") else step.title
+    return tr("{number} of {count} · {title}.", number=number, count=count, title=title)
 
 
 def words_of(step: Step, guess: str | None, explained: bool) -> str:
@@ -50,13 +50,9 @@ def has_a_why(step: Step) -> bool:
 
 def option_buttons(step: Step, number: int, choose: Callable[[str], None]) -> None:
     for place, option in enumerate(step.options):
-        st.button(_literal(option), key=f"option-{number}-{place}", on_click=choose, args=(option,))
-
-
-def _literal(text: str) -> str:
-    """Return a label that shows the text as it is. Labels are Markdown, which only a code span stops."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
+        st.button(
+            literal_label(shown(option)), key=f"option-{number}-{place}", on_click=choose, args=(option,)
+        )
 
 
 def show_tally(tally: Mapping[str, int | None], right: str) -> None:
@@ -66,7 +62,7 @@ def show_tally(tally: Mapping[str, int | None], right: str) -> None:
     for option, count in tally.items():
         kind = "svm-right" if option == right else ""
         share = count / total if count else 0
-        cells = f"<dt>{html.escape(option)}</dt><dd>{'?' if count is None else count}</dd>"
+        cells = f"<dt>{html.escape(shown(option))}</dt><dd>{'?' if count is None else count}</dd>"
         bars.append(f'<div class="{kind}" style="--share: {share:.0%}">{cells}</div>')
     st.html(f'<dl class="svm-tally">{"".join(bars)}</dl>')
 

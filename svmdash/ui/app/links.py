@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import segno
-import streamlit as st
 from streamlit.components.v2 import component
 
 from svmdash.ui.app.pages import url_path_of
 from svmdash.ui.app.public_address import public_root
 from svmdash.ui.controls.widgets import say
+from svmdash.ui.translating import shown, st
 from svmdash.wording import tr
 
 _COPY_SCRIPT = Path(__file__).with_name("copy.js").read_text("utf-8")
@@ -38,11 +38,11 @@ def warn_if_private() -> None:
 def show_link(text: str, key: str) -> None:
     """Show text with a button that copies it. Streamlit hides its own along with its table downloads."""
     data = {"text": text, "copy": tr("Copy"), "copied": tr("Copied")}
-    component("svmdash_copy", js=_COPY_SCRIPT, isolate_styles=False)(key=f"copy-{key}", data=data)
+    component("svmdash_copy", js=_COPY_SCRIPT, isolate_styles=False)(key=f"copy-{key}", data=shown(data))
 
 
 def show_qr_code(link: str) -> None:
-    about = html.escape(tr("QR code of the link"))
+    about = html.escape(shown(tr("QR code of the link")))
     st.html(f'<img class="svm-qr" alt="{about}" src="{_qr_code(link)}">')
 
 

@@ -1,7 +1,5 @@
 """What stands between a page's title and its views: notices, problems, and ways back."""
 
-import streamlit as st
-
 from svmdash.io.infer.label import ContinuousLabelError
 from svmdash.io.limits import MAX_CLASSES
 from svmdash.ui.controls.label import label_menu
@@ -10,6 +8,7 @@ from svmdash.ui.controls.widgets import say
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import st
 from svmdash.wording import quoted, tr, trn
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-import streamlit as st
-
+from svmdash.languages import LANGUAGES, language_for, name_of
 from svmdash.ui import compat
 from svmdash.ui.app import tour
 from svmdash.ui.app.messages import show_messages
@@ -26,6 +25,7 @@ from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.table import UPLOAD
 from svmdash.ui.state.settings import Settings
 from svmdash.ui.state.tab import current_session, exchange_tokens
+from svmdash.ui.translating import current_language, set_language, shown, st
 from svmdash.wording import tr
 
 
@@ -64,7 +64,7 @@ def open_view(session: Session, views: Sequence[View]) -> View:
 def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = None) -> None:
     page = routed_page()
     icon = style_file("icon.svg")
-    st.set_page_config(f"{PAGES[page]} · svmdash", icon, "wide", 256)
+    st.set_page_config(f"{shown(PAGES[page])} · svmdash", icon, "wide", 256)
     st.logo(style_file("logo.svg"), size="medium", icon_image=icon)
     start_page()
     if not _arrive(page, views):
@@ -72,6 +72,7 @@ def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = No
         say(tr("Joining the room…") if "room" in st.query_params else tr("Looking for your table…"))
         st.stop()
     session = current_session()
+    _speak_the_visitors_language(session)
     _send_on_after_upload(session, page)
     room, seat = attend(session, page) or (None, None)
     _leave_if_sent(session, page)
@@ -138,6 +139,13 @@ def _arrive(page: str, views: Sequence[View]) -> bool:
     return True
 
 
+def _speak_the_visitors_language(session: Session) -> None:
+    session.browser_language = language_for(st.context.locale)
+    if session.language != current_language():
+        set_language(session.language)
+        st.rerun()  # The navigation has been drawn in the other language.
+
+
 def _send_on_after_upload(session: Session, page: str) -> None:
     if session.has_new_upload and page == "home" and session.workspace.upload:
         session.destination = session.destination or "bias_variance"
@@ -163,6 +171,7 @@ def _heading(session: Session, page: str, view: View, may_teach: bool) -> None:
             type="tertiary",
             on_click=lambda: session.workspace.update(present=not presenting),
         )
+        _language_switch(session)
     if teaching:
         teach_dialog(session, page)
     elif sharing:
@@ -170,14 +179,32 @@ def _heading(session: Session, page: str, view: View, may_teach: bool) -> None:
         share_dialog(session, page, {each.name: each.label for each in controls})
 
 
+def _language_switch(session: Session) -> None:
+    """Offer the other languages, each under its own name."""
+    for language in LANGUAGES:
+        if language != session.language:
+            st.button(
+                name_of(language),
+                icon=":material/translate:",
+                type="tertiary",
+                on_click=_choose_language,
+                args=(session, language),
+            )
+
+
+def _choose_language(session: Session, language: str) -> None:
+    session.workspace.update(lang=language)
+    set_language(language)
+
+
 def _open_tab(
     session: Session, page: str, views: Sequence[View], view: View
 ) -> AbstractContextManager[object]:
     if len(views) == 1:
         return st.container()
-    names = {each.title: each.name for each in views}
-    key = f"tabs-{page}"
-    st.session_state[key] = view.title
+    names = {shown(each.title): each.name for each in views}
+    key = f"tabs-{page}-{session.language}"
+    st.session_state[key] = shown(view.title)
 
     def switch() -> None:
         session.workspace.update(view=names[st.session_state[key]])

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-import streamlit as st
-
 from svmdash.export.csv import csv_bytes
 from svmdash.ui.app import cards
 from svmdash.ui.app.links import link_to, show_link, show_qr_code, warn_if_private
@@ -13,6 +11,7 @@ from svmdash.ui.classroom.room import Room, Seat
 from svmdash.ui.classroom.steps import is_at, leave_room, rejoin, show_why
 from svmdash.ui.controls.widgets import download, say
 from svmdash.ui.state.session import Session
+from svmdash.ui.translating import st
 from svmdash.wording import joined, tr, trn
 
 _COUNT_SECONDS = 1

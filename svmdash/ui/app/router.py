@@ -3,11 +3,11 @@
 import threading
 from pathlib import Path
 
-import streamlit as st
-
+from svmdash.languages import language_for
 from svmdash.ui.app.hosting import fit_the_host
 from svmdash.ui.app.pages import MENU_TITLES
 from svmdash.ui.app.startup import prepare_process
+from svmdash.ui.translating import set_language, st
 
 _PACKAGE = Path(__file__).parents[2]
 APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
@@ -23,6 +23,9 @@ def script_of(page: str) -> Path:
 def _navigation() -> st.Page:
     prepare_process()
     fit_the_host()
+    if "arrival" not in st.session_state:
+        # The navigation is drawn before the address is followed.
+        set_language(language_for(st.query_params.get("lang") or st.context.locale))
     pages = [
         st.Page(script_of(page), title=title, default=page == "home") for page, title in MENU_TITLES.items()
     ]

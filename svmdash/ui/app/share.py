@@ -4,8 +4,6 @@ import html
 from collections.abc import Mapping
 from dataclasses import replace
 
-import streamlit as st
-
 from svmdash.ui.app.links import link_to, show_link, show_qr_code, warn_if_private
 from svmdash.ui.app.pages import QUESTIONS
 from svmdash.ui.classroom.shelf import draft_of
@@ -13,19 +11,23 @@ from svmdash.ui.controls.widgets import say
 from svmdash.ui.state.address import MAX_LINK_CHARACTERS, query_of
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings, to_query
+from svmdash.ui.translating import shown, st
 from svmdash.wording import tr
 
 _FRAME_HEIGHT = 620
 
 
-@st.dialog(tr("Share this picture"))
 def share_dialog(session: Session, page: str, controls: Mapping[str, str]) -> None:
     """Show the ways to share. `controls` has the label of each of the view's controls, by its name."""
+    st.dialog(tr("Share this picture"))(_ways_to_share)(session, page, shown(controls))
+
+
+def _ways_to_share(session: Session, page: str, controls: Mapping[str, str]) -> None:
     settings = replace(session.settings, data=session.workspace.source, present=False, room=None)
     if settings.tour is None or draft_of(session.badge).steps:
         # Other people have no such step.
         settings = replace(settings, tour=None, explained=False)
-    link_tab, frame_tab = st.tabs([tr("Link"), tr("Embed in a page")], key="share", on_change="rerun")
+    link_tab, frame_tab = st.tabs(shown([tr("Link"), tr("Embed in a page")]), key="share", on_change="rerun")
     if frame_tab.open:
         with frame_tab:
             _offer_frame(page, settings, controls)
@@ -59,7 +61,7 @@ def _offer_frame(page: str, settings: Settings, controls: Mapping[str, str]) -> 
     # Community Cloud lets another site frame an app only with Streamlit's own parameter.
     link = link_to(page, query_of(settings) | {"embed": "true"})
     frame = (
-        f'<iframe src="{html.escape(link)}" title="{html.escape(QUESTIONS[page])}" '
+        f'<iframe src="{html.escape(link)}" title="{html.escape(shown(QUESTIONS[page]))}" '
         f'width="100%" height="{_FRAME_HEIGHT}" style="border: 0" loading="lazy"></iframe>'
     )
     show_link(frame, key="frame")

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.io.samples import SAMPLES
@@ -14,6 +12,7 @@ from svmdash.ui.controls.widgets import bound, menu, say, uploader
 from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import st
 from svmdash.wording import tr, trn
 
 _MAX_NOTES = 3

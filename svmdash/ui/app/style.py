@@ -6,6 +6,7 @@ from pathlib import Path
 
 from svmdash.ui.app.pages import GROUPS
 from svmdash.ui.state.settings import Settings
+from svmdash.ui.translating import shown
 
 _STYLES = Path(__file__).with_name("styles")
 
@@ -24,5 +25,5 @@ def style_sheet(settings: Settings, taken: float) -> str:
         rules += style_file("alone.css")
     variables = [f"--svm-taken: {taken}rem;"]
     for page, heading in GROUPS.items():
-        variables.append(f"--svm-before-{page}: {json.dumps(heading, ensure_ascii=False)};")
+        variables.append(f"--svm-before-{page}: {json.dumps(shown(heading), ensure_ascii=False)};")
     return f"<style>{rules} html {{ {' '.join(variables)} }}</style>"

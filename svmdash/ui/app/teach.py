@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-
 from svmdash.errors import InputError
 from svmdash.ui.app import tour
 from svmdash.ui.app.cards import row_of_buttons
@@ -18,6 +16,7 @@ from svmdash.ui.classroom.steps import rejoin
 from svmdash.ui.controls.widgets import download, say, uploader
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings
+from svmdash.ui.translating import shown, st
 from svmdash.wording import tr, trn
 
 _MAX_CHARACTERS = 1000
@@ -80,7 +79,7 @@ class _Editor:
         self.attempt(lambda: self.keep([*self.steps, *read_lesson(content, name).steps]))
 
     def copy_the_tour(self) -> None:
-        self.attempt(lambda: self.keep(served_lesson().steps))
+        self.attempt(lambda: self.keep([Step(**shown(vars(step))) for step in served_lesson().steps]))
 
     def open_room(self) -> None:
         badge = self.session.badge
@@ -89,10 +88,9 @@ class _Editor:
 
 
 def teach_dialog(session: Session, page: str) -> None:
-    _dialog(_Editor(session, page))
+    st.dialog(tr("Teach a lesson"), width="medium")(_dialog)(_Editor(session, page))
 
 
-@st.dialog(tr("Teach a lesson"), width="medium")
 def _dialog(editor: _Editor) -> None:
     if editor.editing is None:
         _overview(editor)
@@ -160,7 +158,7 @@ def _way_into_a_room(editor: _Editor, has_steps: bool) -> None:
 def _step_form(editor: _Editor, place: int) -> None:
     steps = editor.steps
     is_new = place >= len(steps)
-    step = Step(PAGES[editor.page], editor.page, as_setup(editor.picture)) if is_new else steps[place]
+    step = Step(shown(PAGES[editor.page]), editor.page, as_setup(editor.picture)) if is_new else steps[place]
 
     def line(label: str, value: str) -> str:
         return st.text_input(label, value, max_chars=max(_MAX_CHARACTERS, len(value))).strip()
@@ -168,10 +166,12 @@ def _step_form(editor: _Editor, place: int) -> None:
     title = line(tr("Title"), step.title)
     predict = line(tr("Question"), step.predict)
     left, right = st.columns(2)
-    written = left.text_area(tr("Options, one on each line"), "\n".join(step.options))
+    with left:
+        written = st.text_area(tr("Options, one on each line"), "\n".join(step.options))
     options = [option.strip() for option in written.splitlines() if option.strip()]
     chosen = options.index(step.answer) if step.answer in options else None
-    answer = right.selectbox(tr("Right answer"), options, chosen, placeholder=tr("No right answer"))
+    with right:
+        answer = st.selectbox(tr("Right answer"), options, chosen, placeholder=tr("No right answer"))
     attempt = line(tr("What students should try"), step.attempt)
     explain = line(tr("Why"), step.explain)
     changes = {} if is_new else _use_of_the_picture(editor, step)
@@ -196,4 +196,4 @@ def _use_of_the_picture(editor: _Editor, step: Step) -> dict[str, Any]:
     }
     if editor.page == step.page:
         uses[tr("Move to this on “Show me why”")] = {"outcome": as_outcome(step, editor.picture)}
-    return uses[st.radio(tr("The page as it stands now"), list(uses))]
+    return uses[st.radio(tr("The page as it stands now"), list(uses), format_func=shown)]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
-
 from svmdash.errors import InputError
 from svmdash.ui.app import cards
 from svmdash.ui.classroom.lesson import Step, settings_in
@@ -12,6 +10,7 @@ from svmdash.ui.classroom.shelf import lesson_for, served_lesson
 from svmdash.ui.classroom.steps import set_up, show_why
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings
+from svmdash.ui.translating import st
 from svmdash.wording import tr
 
 

@@ -17,6 +17,8 @@ VERSION = 1
 MAX_BYTES = 200_000
 MAX_STEPS = 100
 MAX_OPTIONS = 8
+WORDS = ("title", "predict", "answer", "attempt", "explain")
+"""With its options, these fields of a step are what a learner reads."""
 _SETTINGS = {each.name for each in fields(Settings)}
 _OF_THE_FRAME = {each.name for each in fields(FrameSettings)}
 """A step sets up what is inside the frame. These are passed over, as a copied address often has them."""

@@ -1,15 +1,18 @@
 """Where lessons are kept: the one that the server offers, and those that teachers are writing."""
 
 import os
+import re
 import threading
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from cachetools import TTLCache
 
 from svmdash.errors import InputError
-from svmdash.ui.classroom.lesson import MAX_BYTES, Lesson, read_lesson, write_lesson
-from svmdash.wording import quoted, tr
+from svmdash.ui.classroom.lesson import MAX_BYTES, WORDS, Lesson, Step, read_lesson, write_lesson
+from svmdash.wording import Message, quoted, tr
 
 VARIABLE = "SVMDASH_LESSON"
 _PACKAGE = Path(__file__).parents[2]
@@ -26,12 +29,26 @@ def served_lesson() -> Lesson:
     """Return the server's lesson as its file now stands, so that a teacher's edit shows at once."""
     path = Path(os.environ.get(VARIABLE) or BUILT_IN)
     try:
-        return _remembered(path.read_bytes(), path.name)
+        return _remembered(path.read_bytes(), path.name, path == BUILT_IN)
     except OSError as error:
         raise InputError(tr("The lesson {file} cannot be opened.", file=quoted(path.name))) from error
 
 
-_remembered = lru_cache(maxsize=1)(read_lesson)
+@lru_cache(maxsize=1)
+def _remembered(content: bytes, name: str, is_built_in: bool) -> Lesson:
+    lesson = read_lesson(content, name)
+    return Lesson(tuple(_translatable(step) for step in lesson.steps)) if is_built_in else lesson
+
+
+def _translatable(step: Step) -> Step:
+    """Return a step of our own tour with its words as messages. A teacher's words are never translated."""
+
+    def message(text: str) -> str:
+        # The words are no template, so they stay as they are if they look like one.
+        return Message(text, None, {}) if text and not re.search(r"[{}]|\*\*", text) else text
+
+    words: dict[str, Any] = {name: message(getattr(step, name)) for name in WORDS}
+    return replace(step, **words, options=[message(option) for option in step.options])
 
 
 def draft_of(badge: str) -> Lesson:

@@ -16,7 +16,7 @@ def set_up(session: Session, page: str, settings: Settings) -> None:
     name = settings.data
     if name == UPLOAD:
         name = session.uploaded[-1].id if session.uploaded else None
-    settings = replace(settings, present=session.settings.present)
+    settings = replace(settings, present=session.settings.present, lang=session.settings.lang)
     workspace = session.switch_to(name or FIRST_SAMPLE)
     workspace.replace_settings(replace(settings, data=workspace.source if name else None))
     session.destination = page

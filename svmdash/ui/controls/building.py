@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from svmdash.data.dataset import Dataset
 from svmdash.data.leakage import leak_warning, leaks_to_report
 from svmdash.data.schema import Kind, SpecialReading
@@ -16,6 +14,7 @@ from svmdash.ui.controls.reading import WIDTH
 from svmdash.ui.controls.widgets import bound, literal_label, menu, say
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
+from svmdash.ui.translating import st
 from svmdash.wording import quoted, tr
 
 _MAX_OFFERS = 3

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
@@ -25,6 +24,7 @@ from svmdash.ui.state.second_files import NEW_ROWS, second_table
 from svmdash.ui.state.setting_groups.tuning import MAX_CHANGES
 from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr, trn
 
 _UNFOLDED_COLUMNS = 3
@@ -163,7 +163,9 @@ def _charts(scene: Scene, train: Dataset, found: RowReasons) -> None:
         columns |= {tr("pull"): pulls["pull"].round(3), tr("similarity"): pulls["similarity"].round(3)}
         features = train.features.iloc[positions][found.contributions.index]
         st.subheader(tr("The support vectors that pull hardest"), anchor=False)
-        show_table(pd.concat([pd.DataFrame(columns, index=pulls.index), features], axis=1))
+        show_table(
+            pd.concat([pd.DataFrame(dict(shown(list(columns.items()))), index=pulls.index), features], axis=1)
+        )
 
     scene.below.append(table)
 

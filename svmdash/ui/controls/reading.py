@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import streamlit as st
-
 from svmdash.io.formats.declared import Format
 from svmdash.io.limits import MAX_TITLE_LINES
 from svmdash.io.parse.splitting import WHITESPACE
@@ -12,6 +10,7 @@ from svmdash.io.table import Table
 from svmdash.ui.controls.widgets import bound, menu
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
+from svmdash.ui.translating import st
 from svmdash.wording import tr
 
 _ENCODINGS = (

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.io.new_rows import UnmatchedLabelsError
@@ -18,6 +16,7 @@ from svmdash.ui.state.files import registry
 from svmdash.ui.state.second_files import labelled_rows, read_for, second_table
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import SecondFile
+from svmdash.ui.translating import st
 from svmdash.wording import quoted, tr
 
 _MAX_MAPPED_LABELS = 12

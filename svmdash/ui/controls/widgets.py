@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import pandas as pd
-import streamlit as st
 from streamlit.typing import UploadedFile
 
 from svmdash.io.limits import MEGABYTE
 from svmdash.io.parse.names import unique_names
 from svmdash.ui import compat
 from svmdash.ui.state.files import largest_file
-from svmdash.wording import quoted
+from svmdash.ui.translating import shown, st
+from svmdash.wording import BOLD
 
 _MAX_SHOWN_COLUMNS = 60
 
@@ -30,14 +30,14 @@ def bound(
 ) -> None:
     """Draw a widget that shows `value`, and hands any change to `on`."""
     key = options.pop("key", f"bound-{label}")
-    shown = st.session_state.setdefault("shown_values", {})
+    drawn = st.session_state.setdefault("shown_values", {})
     # The stage reruns many times a second. Setting it each time would undo what is being typed.
-    if key not in st.session_state or key not in shown or shown[key] != value:
+    if key not in st.session_state or key not in drawn or drawn[key] != value:
         st.session_state[key] = value
-        shown[key] = value
+        drawn[key] = value
 
     def changed() -> None:
-        shown.pop(key, None)
+        drawn.pop(key, None)
         on(st.session_state[key])
 
     widget(label, key=key, on_change=changed, **options)
@@ -48,20 +48,22 @@ def menu(
 ) -> None:
     """Draw a select box. Its options are shown literally, so they may be users' text."""
     # The browser reports a choice by its text, so no two may be alike, and other texts need another widget.
-    texts = dict(zip(names, unique_names([str(name) for name in names.values()]), strict=True))
+    texts = dict(zip(names, unique_names([str(shown(name)) for name in names.values()]), strict=True))
     key = f"menu-{options.pop('key', label)}-{hash(tuple(texts.items()))}"
 
     def chosen(option: Any) -> None:
         if option in names and option != value:
             on(option)
 
-    shown = value if value in names else None
-    bound(st.selectbox, label, shown, chosen, key=key, options=list(names), format_func=texts.get, **options)
+    selected = value if value in names else None
+    bound(
+        st.selectbox, label, selected, chosen, key=key, options=list(names), format_func=texts.get, **options
+    )
 
 
 def literal_label(text: str) -> str:
     """Return a user's text as a widget's label. Only a code span stops Streamlit reading it as Markdown."""
-    text = quoted(text)[1:-1]
+    text = " ".join(text.split())
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}"
 
@@ -86,7 +88,7 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **opti
 def say(text: str, tone: Literal["note", "lead", "notice", "problem"] = "note") -> None:
     """Show a paragraph. Streamlit's own alerts would read users' text as Markdown."""
     role = ' role="alert"' if tone == "problem" else ""
-    st.html(f'<p class="svm-{tone}"{role}>{html.escape(text)}</p>')
+    st.html(f'<p class="svm-{tone}"{role}>{html.escape(shown(text).replace(BOLD, ""))}</p>')
 
 
 def download(label: str, name: str, content: Callable[[], bytes] | bytes, **options: Any) -> None:
@@ -95,6 +97,6 @@ def download(label: str, name: str, content: Callable[[], bytes] | bytes, **opti
 
 
 def show_table(frame: pd.DataFrame, rows: int = 100) -> None:
-    shown = frame.iloc[:rows, :_MAX_SHOWN_COLUMNS]
-    shown = shown.set_axis(unique_names(map(str, shown.columns)), axis=1)
-    st.dataframe(shown, hide_index=True, placeholder="")
+    """Show the top of a table. pandas makes messages plain text, so pass them through `shown` first."""
+    top = frame.iloc[:rows, :_MAX_SHOWN_COLUMNS]
+    st.dataframe(top.set_axis(unique_names(map(str, top.columns)), axis=1), hide_index=True, placeholder="")

@@ -9,6 +9,7 @@ from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
 from svmdash.ui.app.pages import PAGES
+from svmdash.ui.translating import shown
 from svmdash.wording import tr
 
 WEB = Path(__file__).with_name("web")
@@ -50,4 +51,4 @@ def load_assets() -> None:
     loader = component(
         "svmdash_loader", js=inline("loader.js"), css=inline("loader.css"), isolate_styles=False
     )
-    loader(key="stage_loader", data=data)
+    loader(key="stage_loader", data=shown(data))

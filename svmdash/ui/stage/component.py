@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import streamlit as st
 from streamlit.components.v2 import component
 
 from svmdash.figures.theme import DARK
@@ -18,6 +17,7 @@ from svmdash.ui.stage.scene import Draw, Scene, draw_scene
 from svmdash.ui.state import address
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.tab import current_session
+from svmdash.ui.translating import st
 
 
 def stage(page: str, view: str, draw: Draw) -> None:
@@ -63,7 +63,7 @@ def _redraw(page: str, view: str, draw: Draw, mount: Callable[..., Any], frame: 
         "answers": batch.get("number"),
         "serverMs": round(1000 * (time.perf_counter() - start)),
     }
-    data = packed(_payload(scene, view, refusal), held, envelope)
+    data = packed(_payload(scene, view, refusal), held, envelope, session.language)
     mount(key=key, data=data, on_batch_change=lambda: None)
     if not is_alone:
         for element in scene.below:
@@ -98,6 +98,7 @@ def _payload(scene: Scene, view: str, refusal: str | None) -> Branch:
             "subject": [scene.workspace.original.name.rsplit(".", 1)[0], view],
             "dark": DARK,
             "labels": LABELS,
+            "language": scene.session.language,
         }
     )
 

@@ -3,11 +3,6 @@
 import numpy as np
 
 
-def bold(text: object) -> str:
-    """Mark text as bold in a caption, which is never read as markup and so may hold users' text."""
-    return f"\x02{text}\x02"
-
-
 def number(value: float) -> str:
     """Return a number with three significant digits, or with all its digits before the decimal point."""
     if abs(value) < 1e-12:

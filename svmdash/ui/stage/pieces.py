@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
 
+from svmdash.languages import ENGLISH, in_language
+
 
 @dataclass(frozen=True)
 class Branch:
@@ -20,14 +22,16 @@ class Branch:
     items: list[Any] | dict[str, Any]
 
 
-def packed(tree: Branch, held: Collection[str], envelope: Mapping[str, Any]) -> bytes:
+def packed(
+    tree: Branch, held: Collection[str], envelope: Mapping[str, Any], language: str = ENGLISH
+) -> bytes:
     """Return compressed JSON: the envelope, the name of the tree's root, and the pieces that are not held."""
     leaves: dict[str, str] = {}
     branches: dict[str, str] = {}
 
     def name_of(piece: Any) -> str:
         if not isinstance(piece, Branch):
-            return add(leaves, "l", piece)
+            return add(leaves, "l", in_language(piece, language))
         if isinstance(piece.items, dict):
             return add(branches, "b", {key: name_of(item) for key, item in piece.items.items()})
         return add(branches, "b", [name_of(item) for item in piece.items])

@@ -7,6 +7,7 @@ from typing import Any
 
 from svmdash.errors import InputError
 from svmdash.figures.theme import Figure
+from svmdash.languages import in_language
 from svmdash.runtime.turns import Turns
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.encoding import encoded
@@ -226,7 +227,9 @@ class Scene:
         """Add a chart, whose figure may be `encoded` already. `parts.Chart` describes the arguments."""
         chart = Chart(
             name=name,
-            figure=encoded(figure) if isinstance(figure, dict) else figure,
+            figure=encoded(in_language(figure, self.session.language))
+            if isinstance(figure, dict)
+            else figure,
             about=about,
             title=title,
             span=span,

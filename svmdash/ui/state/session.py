@@ -12,6 +12,7 @@ from svmdash.data.shapes import SHAPES
 from svmdash.errors import InputError
 from svmdash.export.settings import SavedSettings
 from svmdash.io.samples import SAMPLES
+from svmdash.languages import ENGLISH
 from svmdash.ui import compat
 from svmdash.ui.state import uploads
 from svmdash.ui.state.files import HeldFile, registry
@@ -50,6 +51,7 @@ class Session:
         """An upload, or a correction of one, that cannot be used until its problem is put right."""
         self.waiting_settings: SavedSettings | None = None
         """Saved settings that came before their table."""
+        self.browser_language = ENGLISH
         self.notices: list[str] = []
         self.has_new_upload = False
         self.from_link: dict[str, Any] = {}
@@ -76,6 +78,10 @@ class Session:
     @property
     def settings(self) -> Settings:
         return self.workspace.settings
+
+    @property
+    def language(self) -> str:
+        return self.settings.lang or self.browser_language
 
     @property
     def uploaded(self) -> list[Workspace]:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from svmdash.data.leakage import count_duplicate_rows, leak_warning, leaks_to_report
 from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
@@ -20,6 +18,7 @@ from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr, trn
 
 _ROWS_SHOWN = 100
@@ -142,8 +141,10 @@ def columns(workspace: Workspace, scene: Scene) -> None:
 
     summary = workspace.results.quick(column_summary, data)
     headings = {"column": tr("Column"), "kind": tr("Kind"), "used": tr("Used"), "blanks": tr("Blank cells")}
-    shown = summary.assign(kind=[prose.KINDS[kind] for kind in data.kinds.values()]).rename(columns=headings)
-    scene.below.append(lambda: show_table(shown, len(shown)))
+    kinds = [prose.KINDS[kind] for kind in data.kinds.values()]
+    scene.below.append(
+        lambda: show_table(summary.assign(kind=shown(kinds)).rename(columns=shown(headings)), len(summary))
+    )
     if name in used:
         figure = spread_figure(data, spread_of(data, name))
         scene.chart("spread", figure, tr("The column's values, by class."), size="short")

@@ -1,7 +1,5 @@
 """The live chart that the app opens on."""
 
-import streamlit as st
-
 from svmdash.figures.plane import boundary_figure
 from svmdash.studies.plane.boundary import PlaneFits
 from svmdash.svm.kernels import GAUSSIAN
@@ -16,6 +14,7 @@ from svmdash.ui.prose import home as prose
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import shown, st
 from svmdash.wording import tr
 
 
@@ -70,6 +69,6 @@ def ways_in() -> None:
         for column, page in zip(st.columns(3), row, strict=True):
             column.page_link(
                 script_of(page),
-                label=f"**{PAGES[page]}** · {QUESTIONS[page]}",
+                label=f"**{shown(PAGES[page])}** · {shown(QUESTIONS[page])}",
                 icon=":material/arrow_forward:",
             )

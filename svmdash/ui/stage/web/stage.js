@@ -115,6 +115,8 @@ class Stage {
     this.scene = scene;
     classList.toggle("svm-present", scene.present);
     classList.toggle("svm-alone", scene.alone);
+    // This picks the fonts and the rules for breaking lines, and the voice of a screen reader.
+    document.documentElement.lang = scene.language.replace("_", "-");
     this.controls.show(scene.controls, scene.labels, this.link.settled);
     this.status.show(scene);
     // While a result is on its way, the last one stays in place, faded.

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from svmdash.ui.state.codecs import SWITCH, TEXT, Codec, require, several, whole
+from svmdash.languages import LANGUAGES
+from svmdash.ui.state.codecs import SWITCH, TEXT, Codec, one_of, require, several, whole
 from svmdash.ui.state.setting_groups.fields import Scope, setting
 from svmdash.wording import tr
 
@@ -11,6 +12,8 @@ _CODE = Codec(tr("a few letters"), lambda text: require(text.upper(), text.isalp
 
 @dataclass(frozen=True)
 class FrameSettings:
+    lang: str | None = setting(Scope.VISIT, one_of(LANGUAGES))
+    """This is None until the visitor chooses, and the browser's language is used."""
     present: bool = setting(Scope.VISIT, SWITCH, False)
     tour: int | None = setting(Scope.VISIT, whole(1, 999))
     explained: bool = setting(Scope.VISIT, SWITCH, False)

@@ -14,6 +14,7 @@ from svmdash.figures.bias_variance.heatmap import (
 )
 from svmdash.figures.confusion import confusion_figure
 from svmdash.figures.plane import boundary_figure
+from svmdash.languages import in_language
 from svmdash.studies.bias_variance import heatmap as study
 from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
 from svmdash.studies.model.weights import learned_weights
@@ -140,15 +141,17 @@ def _range_buttons(tuning: Tuning, scene: Scene) -> None:
             scene.notes.append(tr("The best cell lies on an edge. Extend the grid to look beyond it."))
 
 
-def _heatmaps(grid: Grid, as_gamma: bool) -> list[str]:
+def _heatmaps(grid: Grid, as_gamma: bool, language: str) -> list[str]:
     training = heatmap_figure(grid, TRAINING, choose=False, as_gamma=as_gamma)
     validation = heatmap_figure(grid, VALIDATION, as_gamma=as_gamma)
-    return [encoded(each) for each in (training, validation, gap_figure(grid, as_gamma))]
+    return [
+        encoded(in_language(each, language)) for each in (training, validation, gap_figure(grid, as_gamma))
+    ]
 
 
 def _charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
     grid, chosen, results = tuning.grid, tuning.chosen, tuning.results
-    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma)
+    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma, scene.session.language)
     options = pickable(tuning)
     scene.chart("validation", validation, _about(grid, VALIDATION), _title(grid, VALIDATION), 6, **options)
     if can_be_drawn(grid.spec):

@@ -1,7 +1,6 @@
 """Which kind of model suits this table, and which of the visitor's own runs?"""
 
 import pandas as pd
-import streamlit as st
 
 from svmdash.figures.model.comparison import comparison_figure, regime_figure
 from svmdash.figures.ranking import ranking_figure
@@ -17,6 +16,7 @@ from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.runs import Run, current_run, go_back, runs_of
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, tr
 
 
@@ -71,7 +71,7 @@ def _run_controls(workspace: Workspace, scene: Scene, runs: list[Run]) -> None:
 
     def table() -> None:
         st.subheader(tr("Your runs on this table"), anchor=False)
-        show_table(pd.DataFrame([_row_of(run) for run in runs]))
+        show_table(pd.DataFrame([dict(shown(list(_row_of(run).items()))) for run in runs]))
 
     scene.below.append(table)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
 from svmdash.export.bundle import bundle, with_report
 from svmdash.export.report.document import report_html
 from svmdash.studies.model.findings import Findings, Search, gather_findings
@@ -18,6 +16,7 @@ from svmdash.ui.state.saved import receive_settings, saved_settings
 from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import st
 from svmdash.wording import joined, tr
 
 

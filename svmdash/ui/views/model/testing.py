@@ -1,7 +1,6 @@
 """How good is the model on rows that took no part in making it?"""
 
 import pandas as pd
-import streamlit as st
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
@@ -21,6 +20,7 @@ from svmdash.ui.state.looks import Look
 from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
+from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr, trn
 
 
@@ -89,13 +89,13 @@ def _tables(scores: HeldOutScores, rows: Dataset) -> None:
     with left:
         st.subheader(tr("By class"), anchor=False)
         titles = [tr("class"), tr("rows"), tr("precision"), tr("recall")]
-        show_table(scores.by_class.round(3).set_axis(titles, axis=1))
+        show_table(scores.by_class.round(3).set_axis(shown(titles), axis=1))
     with right:
         st.subheader(tr("The rows it gets most wrong"), anchor=False)
         titles = [tr("actual class"), tr("predicted class"), tr("score for its class")]
-        worst = scores.worst.astype({"lead": float}).round(2).set_axis(titles, axis=1)
+        worst = scores.worst.astype({"lead": float}).round(2).set_axis(shown(titles), axis=1)
         cases = cases_in(rows)
         names = [cases.name_of(position) for position in rows.features.index.get_indexer(worst.index)]
-        shown = pd.concat([worst, rows.features.loc[worst.index]], axis=1)
-        shown.insert(0, tr("row"), names, allow_duplicates=True)
-        show_table(shown)
+        table = pd.concat([worst, rows.features.loc[worst.index]], axis=1)
+        table.insert(0, shown(tr("row")), shown(names), allow_duplicates=True)
+        show_table(table)
