@@ -14,6 +14,7 @@ from svmdash.export.restoring import with_table
 from svmdash.export.script import script_for
 from svmdash.export.settings import FILE_NAME, SavedSettings, write_settings
 from svmdash.export.solution import SOLUTION_FILE, needs_solution, solution_bytes
+from svmdash.languages import ENGLISH
 from svmdash.models.decisions import without_calibration
 from svmdash.models.fit import fit
 from svmdash.models.portable import with_stock_steps
@@ -90,11 +91,11 @@ def bundle(
     return _zipped(files)
 
 
-def with_report(packed: bytes, findings: Findings) -> bytes:
+def with_report(packed: bytes, findings: Findings, language: str = ENGLISH) -> bytes:
     """Return a zip from `bundle` with the report and its scores added."""
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    files["report.html"] = report_html(findings).encode()
+    files["report.html"] = report_html(findings, language).encode()
     files["scores.csv"] = csv_bytes(score_table(findings))
     files["grid.csv"] = csv_bytes(findings.grid.table())
     files["README.txt"] += _REPORT.encode()

@@ -109,9 +109,24 @@ UNTIDY = "\n".join(
         "1;2;3;4;5;6;7;8",
     ]
 ).encode()
-NOT_ENGLISH = {"svmdash", "exp", "log", "max", "min", "cos", "tanh", "utf", "csv", "english"}
-"""These are names and mathematics."""
-UNSHOWN_KEYS = {"kind", "value", "marks", "size", "english", "dark", "subject", "language", "placeholderName"}
+NOT_ENGLISH = {
+    "svmdash",
+    "exp",
+    "log",
+    "max",
+    "min",
+    "cos",
+    "tanh",
+    "utf",
+    "iso",
+    "koi",
+    "mac",
+    "roman",
+    "big",
+    "euc",
+}
+"""These are names, mathematics and encodings."""
+UNSHOWN_KEYS = {"kind", "value", "marks", "size", "english", "dark", "subject", "language"}
 FIGURE_TEXT = {"text", "ticktext", "name", "hovertemplate", "x", "y", "labels"}
 
 
@@ -200,11 +215,17 @@ def test_no_english_is_left_in_a_pseudo_language(monkeypatch, data):
         if button.label in (Pseudo().gettext("Share"), Pseudo().gettext("Teach")):
             button.click()
             check(str(app.run() and button.label))
+    report = Tab("/model?view=export&size=3&lang=zh")
+    if data != "sample":
+        report.upload(UNTIDY, "таблица")
+    page = report.download("svmdash-report.html").decode()
+    if found := words_in([re.sub(r"(?s)<style>.*</style>|(?<=<)[^>]+", "", page)]) - NOT_ENGLISH:
+        left["the report"] = found
     session.receive("пусто", b"")
     settled(app)
     check("a refusal")
     session.leave()
-    assert left == {}
+    assert not left, "\n".join(f"{place}: {sorted(words)}" for place, words in left.items())
 
 
 def test_the_tour_is_translated():

@@ -10,17 +10,15 @@ from markupsafe import Markup
 
 from svmdash.export.report.sections import sections_of
 from svmdash.export.report.svg import WIDTH
+from svmdash.languages import ENGLISH, translations_for
 from svmdash.studies.model.findings import Findings
 from svmdash.wording import BOLD, Message, quoted, tr, translated
 
 
-def report_html(
-    findings: Findings, translations: NullTranslations | None = None, language: str = "en"
-) -> str:
-    """Return the report, in the language of `translations`, whose tag is `language`."""
+def report_html(findings: Findings, language: str = ENGLISH) -> str:
     environment = Environment(
         autoescape=True,
-        finalize=partial(_shown, translations or NullTranslations()),
+        finalize=partial(_shown, translations_for(language)),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -28,7 +26,7 @@ def report_html(
     template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     data = findings.data
     return template.render(
-        language=language,
+        language=language.replace("_", "-"),
         title=tr("Predicting {label}", label=quoted(data.labels.name)),
         subtitle=tr("A support vector machine for {name}", name=quoted(data.name)),
         sections=sections_of(findings),

@@ -43,13 +43,18 @@ class _Connection:
 
 
 @st.cache_resource(scope="session", on_release=_Connection.drop, show_spinner=False)
-def _connection() -> _Connection:
+def _dropped_on_disconnect(_connection: _Connection) -> _Connection:
     """Streamlit releases this as soon as the websocket closes, long before it drops the session's state."""
+    return _connection
+
+
+def _connection() -> _Connection:
     if "connection" not in st.session_state:
         st.session_state.connection = _Connection()
     connection: _Connection = st.session_state.connection
     if registry.find(connection.session.token) is None:
         connection.session = Session(connection.id, connection.session.badge)  # It was away for too long.
+    _dropped_on_disconnect(connection)
     return connection
 
 

@@ -37,6 +37,7 @@ def export(workspace: Workspace, scene: Scene) -> None:
     scene.caption = joined([contents, warning if is_tested and not look.is_taken else ""])
     scene.formulas = list(prose.ZIP_CONTENTS)
     findings = _findings(tuning, look if is_tested else None)
+    language = scene.session.language
     packed = None
     with scene.meanwhile():
         model = fitted(tuning, scene, data, probability)
@@ -54,10 +55,10 @@ def export(workspace: Workspace, scene: Scene) -> None:
 
     def buttons() -> None:
         with st.container(horizontal=True):
-            report = handed_over(lambda: report_html(findings).encode())
+            report = handed_over(lambda: report_html(findings, language).encode())
             download(tr("Download the report"), "svmdash-report.html", report, type="primary")
             if packed is not None:
-                archive = handed_over(lambda: with_report(packed, findings))
+                archive = handed_over(lambda: with_report(packed, findings, language))
                 download(tr("Download the zip"), "svmdash-model.zip", archive)
 
     scene.above.append(buttons)
