@@ -14,13 +14,13 @@ from svmdash.wording import tr
 show_page(
     [
         View("landmarks", tr("Landmarks"), landmarks.by_hand, two_classes=True),
-        View("every_row", tr("Every row a landmark"), every_row.every_row, two_classes=True),
-        View("gram", tr("Gram matrix"), gram.gram_matrix, two_classes=True),
-        View("lift", tr("Lift"), feature_maps.lift, "rings", two_classes=True),
-        View("terms", tr("Polynomial terms"), feature_maps.terms, "xor", two_classes=True),
+        View("every_row", tr("Landmarks"), every_row.every_row, two_classes=True),
+        View("gram", tr("Landmarks"), gram.gram_matrix, two_classes=True),
+        View("lift", tr("More features"), feature_maps.lift, "rings", two_classes=True),
+        View("terms", tr("More features"), feature_maps.terms, "xor", two_classes=True),
         View("trick", tr("The kernel trick"), trick.kernel_trick),
-        View("histograms", tr("Histograms"), histograms.histograms, "digits"),
-        View("strings", tr("Strings"), strings.strings, "dna", two_classes=True),
+        View("histograms", tr("Counts and text"), histograms.histograms, "digits"),
+        View("strings", tr("Counts and text"), strings.strings, "dna", two_classes=True),
         View("gallery", tr("Gallery"), gallery.gallery),
     ],
 )

@@ -16,7 +16,7 @@ from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.spec import model_spec
-from svmdash.wording import quoted, tr
+from svmdash.wording import tr
 
 MAX_DRAWN_ROWS = 2000
 MAX_COORDINATE = 1e4
@@ -69,22 +69,6 @@ class Plane:
 
     def __len__(self) -> int:
         return len(self.codes)
-
-    @property
-    def note(self) -> str:
-        sentences = []
-        if self.has_other_columns:
-            source = "the first two principal components"
-            if not self.projected:
-                source = " and ".join(map(quoted, self.names))
-            sentences.append(
-                f"The picture shows {source}, and any model drawn on it is fitted on those alone."
-            )
-        if self.has_blanks:
-            sentences.append("Blank cells stand at their column's median.")
-        if self.is_sampled:
-            sentences.append(f"It is drawn from a sample of the {self.table_rows:,} rows.")
-        return " ".join(sentences)
 
     @property
     def projected(self) -> bool:

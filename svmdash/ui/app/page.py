@@ -202,11 +202,14 @@ def _open_tab(
 ) -> AbstractContextManager[object]:
     if len(views) == 1:
         return st.container()
-    names = {shown(each.title): each.name for each in views}
+    # Views with the same title share a tab, which opens the first of them.
+    names: dict[str, str] = {}
+    for each in views:
+        names.setdefault(shown(each.title), each.name)
     key = f"tabs-{page}-{session.language}"
     st.session_state[key] = shown(view.title)
 
     def switch() -> None:
         session.workspace.update(view=names[st.session_state[key]])
 
-    return st.tabs(list(names), key=key, on_change=switch)[views.index(view)]
+    return st.tabs(list(names), key=key, on_change=switch)[list(names).index(shown(view.title))]

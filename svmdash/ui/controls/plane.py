@@ -6,7 +6,6 @@ import numpy as np
 
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.numbers import number
-from svmdash.ui.stage.plane_notes import plane_notes
 from svmdash.ui.stage.scene import SIGMA_RANGE, Scene
 from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.settings import read_setting
@@ -22,7 +21,7 @@ def prepare(scene: Scene, plane: Plane) -> None:
         # σ is a length, so its value under one scaling means nothing under another.
         scene.workspace.update(scaling=read_setting("scaling", name), sigma=None, sigma_range=None)
 
-    scene.notes += plane_notes(plane)
+    scene.plane_note(plane)
     if plane.scaling != "standard" or not plane.is_standard_already:
         scene.choice("scaling", tr("Scaling of the columns"), _SCALINGS, plane.scaling, set_scaling)
         scene.notes.append(_units(plane))

@@ -24,6 +24,7 @@ from svmdash.ui.stage.parts import (
     Switch,
     TextBox,
 )
+from svmdash.ui.stage.plane_notes import plane_notes
 from svmdash.ui.state.jobs import Pending, running_jobs
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import read_setting, write_setting
@@ -246,8 +247,7 @@ class Scene:
             self.handlers[name] = lambda gesture: on(Gesture(**gesture))
 
     def plane_note(self, plane: Plane) -> None:
-        if plane.note:
-            self.notes.append(plane.note)
+        self.notes += plane_notes(plane)
 
 
 Draw = Callable[[Workspace, Scene], None]
