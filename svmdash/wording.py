@@ -82,6 +82,8 @@ def comma_separated(items: Sequence[object]) -> str:
 
 def quoted(value: object) -> str:
     """Return a user's text in quotation marks, on one line and shortened."""
+    if isinstance(value, Message):
+        return tr("“{name}”", name=value)
     text = " ".join(str(value).split())
     if len(text) > LONGEST_QUOTATION:
         text = text[:LONGEST_QUOTATION] + "…"

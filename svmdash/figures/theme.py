@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmdash.studies.plane.projection import REST
-from svmdash.wording import Message
+from svmdash.wording import Message, tr
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -174,8 +174,11 @@ def indexed(symbol: str, number: int) -> str:
 
 def named(name: str, hover: str | None = None) -> dict[str, Any]:
     """Return the options that put a trace in the legend, and give it a hover."""
-    hovering = {"hoverinfo": "all", "hovertemplate": f"{hover}<extra></extra>"} if hover else {}
-    return {"name": name, "showlegend": bool(name), **hovering}
+    options = {"name": name, "showlegend": bool(name)}
+    if hover:
+        template = tr("{hover}{end}", hover=hover, end="<extra></extra>")
+        options |= {"hoverinfo": "all", "hovertemplate": template}
+    return options
 
 
 def _scatter(x: Any, y: Any, **options: Any) -> Trace:

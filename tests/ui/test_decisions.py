@@ -23,7 +23,6 @@ from svmdash.ui.state.runs import runs_of
 from svmdash.ui.state.saved import receive_settings
 from svmdash.ui.state.second_files import NEW_ROWS
 from svmdash.ui.state.tuning import Tuning
-from svmdash.ui.views.model import export
 from tests.ui.tab import Tab
 
 LOOK = "Score on the test part"
@@ -222,7 +221,7 @@ def test_every_word_of_the_report_can_be_translated(monkeypatch):
         def ngettext(self, singular, plural, count):
             return self.gettext(plural)
 
-    monkeypatch.setattr(export, "report_html", lambda found: document.report_html(found, Blanking()))
+    monkeypatch.setattr(document, "translations_for", lambda _: Blanking())
     report = opened("export").download("svmdash-report.html").decode()
     words = set(re.findall("[A-Za-z]{2,}", re.sub("<.*?>", " ", report.partition("<body>")[2])))
     own = {"rows", "csv", "churn", "leaves", "stays", "tenure", "noise", "plan", "monthly", "yearly"}

@@ -15,6 +15,7 @@ from streamlit.testing.v1 import AppTest
 import svmdash
 from svmdash import languages
 from svmdash.export.csv import csv_bytes
+from svmdash.export.report import document
 from svmdash.io.samples import mixed_table, sample
 from svmdash.languages import LANGUAGES, in_language, language_for
 from svmdash.locales.catalogues import read_catalogue, template
@@ -111,6 +112,8 @@ UNTIDY = "\n".join(
 ).encode()
 NOT_ENGLISH = {
     "svmdash",
+    "english",
+    "cost",
     "exp",
     "log",
     "max",
@@ -125,7 +128,7 @@ NOT_ENGLISH = {
     "big",
     "euc",
 }
-"""These are names, mathematics and encodings."""
+"""These are names, encodings and mathematics, where the course writes cost₁(z)."""
 UNSHOWN_KEYS = {"kind", "value", "marks", "size", "english", "dark", "subject", "language"}
 FIGURE_TEXT = {"text", "ticktext", "name", "hovertemplate", "x", "y", "labels"}
 
@@ -165,7 +168,7 @@ def texts_on_page(app):
 
 
 def words_in(texts):
-    plain = re.sub(r"<.*?>|%\{.*?\}|&#?\w+;", " ", " ".join(map(str, texts)))
+    plain = re.sub(r"<.*?>|%?\{.*?\}|&#?\w+;", " ", " ".join(map(str, texts)))
     return {word.lower() for word in re.findall(r"[A-Za-z]{3,}", plain)}
 
 
@@ -179,6 +182,7 @@ def settled(app):
 @pytest.mark.parametrize("data", ["sample", "untidy upload"])
 def test_no_english_is_left_in_a_pseudo_language(monkeypatch, data):
     monkeypatch.setattr(languages, "translations_for", lambda _: Pseudo())
+    monkeypatch.setattr(document, "translations_for", lambda _: Pseudo())
     app = AppTest.from_file(str(APP_FOLDER / "streamlit_app.py"), default_timeout=300)
     app.query_params.update(lang="zh", size="3")
     session = settled(app).session_state["connection"].session

@@ -70,13 +70,11 @@ def _outline(cells: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> tuple[list[An
 
 def _hover(grid: Grid, part: int, cell: Cell) -> str:
     kernel, value = grid.spec.kernel, grid.values[cell[1]]
-    name = f"C = {grid.Cs[cell[0]]:g}"
-    if kernel.has_sigma:
-        name += f", σ = {value:.4g}, γ = {kernel.gamma(value):.3g}"
-    elif kernel.axis:
-        name = tr("{C}, {setting} = {value:g}", C=name, setting=kernel.axis.symbol, value=value)
+    C = f"C = {grid.Cs[cell[0]]:g}"
     score = f"<b>{grid.means[part][cell]:.3f}</b> ± {grid.spreads[part][cell]:.3f}"
-    return tr("{cell}<br>{score}", cell=name, score=score)
+    if kernel.has_sigma:
+        return f"{C}, σ = {value:.4g}, γ = {kernel.gamma(value):.3g}<br>{score}"
+    return tr("{cell}<br>{score}", cell=grid.name_of(cell), score=score)
 
 
 def _cells_figure(

@@ -17,7 +17,7 @@ def margin_figure(plane: Plane, fit: Line, earlier: Line) -> Figure:
     starts, ends = slack_ends(fit)
     traces = [
         *side_traces(plane, fit),
-        line_trace(plane, earlier, SOFT_INK, 2, "dot", opacity=0.7, name="before"),
+        line_trace(plane, earlier, SOFT_INK, 2, "dot", opacity=0.7, name=tr("before")),
         line_trace(plane, fit, INK, 2.5),
         segments(plane, starts, ends, ALARM, 1.2, name=tr("slack"), showlegend=bool(len(starts))),
         *row_traces(plane),

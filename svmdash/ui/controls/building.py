@@ -92,7 +92,8 @@ def _offer(
     with words:
         say(text, tone)
     key = f"offer-{hash((text, action))}"
-    button.button(action, key=key, width="stretch", on_click=lambda: session.adopt(corrected()))
+    with button:
+        st.button(action, key=key, width="stretch", on_click=lambda: session.adopt(corrected()))
 
 
 def building_controls(session: Session, upload: Upload, data: Dataset) -> None:

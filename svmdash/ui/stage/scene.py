@@ -212,7 +212,7 @@ class Scene:
     def chart(
         self,
         name: str,
-        figure: Figure | str | None,
+        figure: Figure | None,
         about: str,
         title: str = "",
         span: int = 12,
@@ -225,12 +225,10 @@ class Scene:
         frame: list[list[float]] | None = None,
         footer: str = "",
     ) -> None:
-        """Add a chart, whose figure may be `encoded` already. `parts.Chart` describes the arguments."""
+        """Add a chart. `parts.Chart` describes the arguments."""
         chart = Chart(
             name=name,
-            figure=encoded(in_language(figure, self.session.language))
-            if isinstance(figure, dict)
-            else figure,
+            figure=None if figure is None else encoded(in_language(figure, self.session.language)),
             about=about,
             title=title,
             span=span,

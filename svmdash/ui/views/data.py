@@ -142,8 +142,11 @@ def columns(workspace: Workspace, scene: Scene) -> None:
     summary = workspace.results.quick(column_summary, data)
     headings = {"column": tr("Column"), "kind": tr("Kind"), "used": tr("Used"), "blanks": tr("Blank cells")}
     kinds = [prose.KINDS[kind] for kind in data.kinds.values()]
+    uses = [tr("yes") if each else tr("no") for each in summary["used"]]
     scene.below.append(
-        lambda: show_table(summary.assign(kind=shown(kinds)).rename(columns=shown(headings)), len(summary))
+        lambda: show_table(
+            summary.assign(kind=shown(kinds), used=shown(uses)).rename(columns=shown(headings)), len(summary)
+        )
     )
     if name in used:
         figure = spread_figure(data, spread_of(data, name))

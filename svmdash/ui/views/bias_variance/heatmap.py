@@ -14,7 +14,7 @@ from svmdash.figures.bias_variance.heatmap import (
 )
 from svmdash.figures.confusion import confusion_figure
 from svmdash.figures.plane import boundary_figure
-from svmdash.languages import in_language
+from svmdash.figures.theme import Figure
 from svmdash.studies.bias_variance import heatmap as study
 from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
 from svmdash.studies.model.weights import learned_weights
@@ -27,7 +27,6 @@ from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.tuning import search_controls
 from svmdash.ui.controls.widgets import download
 from svmdash.ui.prose import bias_variance as prose
-from svmdash.ui.stage.encoding import encoded
 from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
@@ -141,17 +140,14 @@ def _range_buttons(tuning: Tuning, scene: Scene) -> None:
             scene.notes.append(tr("The best cell lies on an edge. Extend the grid to look beyond it."))
 
 
-def _heatmaps(grid: Grid, as_gamma: bool, language: str) -> list[str]:
+def _heatmaps(grid: Grid, as_gamma: bool) -> list[Figure]:
     training = heatmap_figure(grid, TRAINING, choose=False, as_gamma=as_gamma)
-    validation = heatmap_figure(grid, VALIDATION, as_gamma=as_gamma)
-    return [
-        encoded(in_language(each, language)) for each in (training, validation, gap_figure(grid, as_gamma))
-    ]
+    return [training, heatmap_figure(grid, VALIDATION, as_gamma=as_gamma), gap_figure(grid, as_gamma)]
 
 
 def _charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
     grid, chosen, results = tuning.grid, tuning.chosen, tuning.results
-    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma, scene.session.language)
+    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma)
     options = pickable(tuning)
     scene.chart("validation", validation, _about(grid, VALIDATION), _title(grid, VALIDATION), 6, **options)
     if can_be_drawn(grid.spec):

@@ -7,12 +7,13 @@ import numpy as np
 from svmdash.export.report.sentences import amount, on_consequences, on_scored_rows
 from svmdash.figures.confusion import confusion_figure
 from svmdash.figures.model.costs import cost_figure, gains_figure, reliability_figure
+from svmdash.figures.theme import Figure
 from svmdash.models.out_of_fold import OutOfFold
 from svmdash.studies.model.decision import Consequences, Decision, consequences, gains
 from svmdash.ui.controls.chosen_model import name_chosen_model, positive_menu
 from svmdash.ui.controls.explaining import explain
 from svmdash.ui.prose import deciding as prose
-from svmdash.ui.stage.encoding import encoded, marks_at
+from svmdash.ui.stage.encoding import marks_at
 from svmdash.ui.stage.formula import Formula, worked
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
@@ -110,8 +111,8 @@ def _charts(
     )
 
 
-def _reliability(scored: OutOfFold, label: object) -> str:
-    return encoded(reliability_figure(scored.reliability(label), label))
+def _reliability(scored: OutOfFold, label: object) -> Figure:
+    return reliability_figure(scored.reliability(label), label)
 
 
 def _formulas(decision: Decision) -> list[Formula]:
