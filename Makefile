@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheels bench
+.PHONY: run test lint wheels bench messages
 
 run: .venv/app-ready .venv/solver-fresh
 	$(BIN)/python -m svmdash $(ARGS)
@@ -33,6 +33,9 @@ wheels: .venv/dev-ready
 
 bench: .venv/dev-ready .venv/solver-fresh
 	$(BIN)/python -m benchmarks $(ARGS)
+
+messages: .venv/app-ready
+	$(BIN)/python -m svmdash.locales.catalogues $(ARGS)
 
 .venv/app-ready: requirements.txt
 	$(PYTHON) -m venv .venv

@@ -57,7 +57,7 @@ def reading_controls(
             offer(tr("Separator"), "separator", _SEPARATORS)
             offer(tr("Decimal mark"), "decimal", {".": tr("Point"), ",": tr("Comma")})
         if file_format in (Format.TEXT, Format.WORKBOOK):
-            offer(tr("Header"), "header", {True: tr("First row"), False: tr("None")})
+            offer(tr("Header"), "header", {True: tr("In the first row"), False: tr("None")})
             bound(
                 st.number_input,
                 tr("Lines to skip"),
