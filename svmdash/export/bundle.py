@@ -38,7 +38,7 @@ scores.csv     The scores in the report.
 grid.csv       The scores of every cell of the heatmap.
 """
 _SOLUTION = """\
-solution.npz   The support vectors that svmdash's solver found. model.py loads them, and so starts at once.
+solution.npz   The support vectors that svmdash found. model.py loads them, and so starts at once.
                If you change model.py or table.csv, it fits again with scikit-learn.
 """
 _SAVED = """\

@@ -1,4 +1,4 @@
-"""The solution of a fit that LIBSVM did not make. A script loads it, as LIBSVM would be slow or differ."""
+"""A fitted model's solution. A script loads it, as a new fit by LIBSVM could be slow or could differ."""
 
 import hashlib
 import io
@@ -17,9 +17,8 @@ SOLUTION_FILE = "solution.npz"
 
 
 def needs_solution(model: Pipeline) -> bool:
-    """Return whether our own solver fitted the model. It alone leaves an `SVC` with no bound on its steps."""
-    scorer = Scorer(model)
-    return scorer.has_support_vectors and scorer.svm.max_iter == -1
+    """Return whether the model has support vectors. A script repeats a large linear fit exactly."""
+    return Scorer(model).has_support_vectors
 
 
 def solution_bytes(model: Pipeline, script: bytes, table: bytes) -> bytes:
