@@ -1,6 +1,5 @@
 """This times an 11 × 11 × 5-fold Gaussian grid against GridSearchCV, and liquidSVM if it is installed."""
 
-import os
 import sysconfig
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -60,15 +59,14 @@ def liquid_svm() -> Any:
 
 def liquid_grid(data: svmdash.Dataset) -> None:
     """Search the same values with liquidSVM. It draws its own folds, and its SVM has no intercept."""
-    training_rows = len(data) * (1 - 1 / FOLDS) * 2 / len(data.classes)
     liquid_svm().mcSVM(
         np.ascontiguousarray(scale(data.features.to_numpy())),
         data.codes.astype(float),
         mcType="AvA_hinge",
         folds=FOLDS,
-        threads=min(CORES, os.cpu_count() or 1),
-        gammas=(np.sqrt(2) * sigmas_for(data)).tolist(),
-        lambdas=np.sort(1 / (2 * CS * training_rows)).tolist(),
+        threads=CORES,
+        gammas=(np.sqrt(2) * sigmas_for(data))[::-1].tolist(),
+        c_values=CS.tolist(),
     )
 
 
