@@ -64,7 +64,8 @@ def plan_fit(data: Dataset, spec: ModelSpec, C: float, value: Any, progress: Pro
     # On many rows LIBSVM needs millions of steps for a linear kernel, whose own route is as good.
     if size <= memory.allowance() and (is_small or not spec.kernel.is_linear):
         work = _libsvm_work(data, spec, C, value, rows, width, progress)
-    most_work = _MAX_WORK if len(data.classes) == 2 else 2 * _MAX_WORK  # A pair has only some of the rows.
+    # With more classes a pair has only some of the rows, while the linear route slows with every pair.
+    most_work = _MAX_WORK if len(data.classes) == 2 else 4 * _MAX_WORK
     is_exact = gram <= memory.allowance() if is_small else work <= most_work
     if not is_exact:
         return _linear_plan(data, spec, C, value, width)
