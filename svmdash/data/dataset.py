@@ -24,6 +24,7 @@ from svmdash.wording import listed, quoted, tr
 MIN_ROWS_FOR_A_TEST = 50
 TEST_PARTS = 5
 MAX_TEST_SIZE = 0.5
+_HARMLESS_OVERLAP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -237,6 +238,18 @@ class Dataset:
                     "The validation rows have classes that the training table lacks: {classes}. "
                     "Write the labels in the same way in both.",
                     classes=listed(unknown),
+                )
+            )
+        # Where the table repeats itself, as with a few yes/no columns, equal rows are only to be expected.
+        usual = pd.Index(self.row_hashes).duplicated(keep=False).mean()
+        repeated = pd.Index(validation.row_hashes).isin(self.row_hashes)
+        if repeated.mean() > 2 * usual + _HARMLESS_OVERLAP:
+            raise InputError(
+                tr(
+                    "{count:,} of the {total:,} validation rows are also training rows, so a model that only "
+                    "remembers them would win. Use rows that are not in the training table.",
+                    count=int(repeated.sum()),
+                    total=len(repeated),
                 )
             )
         return replace(self, validation=validation)

@@ -63,15 +63,18 @@ def restore(settings: SavedSettings, source: Source, name: str | None = None) ->
     table = _read(settings, source, name)
     data = build_dataset(table, **settings.table)
     match = match_of(settings, data)
-    note = tr("Restored the settings.")
+    return Restored(table, data, match, note_on(settings, match))
+
+
+def note_on(settings: SavedSettings, match: Match) -> str:
     if match == "other rows":
-        note = tr(
+        return tr(
             "Restored the settings, but they were tuned on other rows: the {rows:,} of {name}. "
             "Tune again to be sure that they suit these.",
             rows=settings.source.get("rows", 0),
             name=quoted(settings.source.get("name", "")),
         )
-    return Restored(table, data, match, note)
+    return tr("Restored the settings.")
 
 
 def _read(settings: SavedSettings, source: Source, name: str | None) -> Table:

@@ -70,10 +70,26 @@ def test_edits_stay_with_their_table_through_the_tour_and_an_upload():
 
 def test_edits_come_back_with_the_reading_that_they_were_made_on():
     tab = Tab("/margin").upload(SUBSCRIBERS).tap("margin", 0, 0)
-    before = tab.workspace.data.digest
+    before = tab.workspace.plane.digest
     assert tab.choose("Label", "plan").settings.points == ()
-    tab.workspace.restore_edits()
-    assert (tab.workspace.data.digest, tab.sidebar["Label"][0]) == (before, "outcome")
+    assert not tab.controls["Undo"].enabled
+    tab.send("C", "7").workspace.restore_edits()
+    assert (tab.workspace.plane.digest, tab.sidebar["Label"][0], tab.settings.C) == (before, "outcome", None)
+
+
+def test_an_edit_never_costs_an_upload_its_columns_or_its_groups():
+    rng = np.random.default_rng(0)
+    flat = pd.DataFrame(rng.normal(size=(80, 2)).round(3), columns=["a", "b"]).assign(label=["x", "y"] * 40)
+    grouped = flat.assign(patient_id=[f"P{row % 20}" for row in range(80)])
+    tables = [csv_bytes(flat), csv_bytes(grouped), SUBSCRIBERS]
+    workspaces = [Tab("/margin").upload(table).tap("margin", 0, 0).workspace for table in tables]
+    assert [len(each.data) - len(each.original) for each in workspaces] == [1, 0, 0]
+    assert workspaces[1].data.group == "patient_id"
+
+
+def test_back_does_not_put_one_labels_model_on_another():
+    tab = Tab("/margin").upload(SUBSCRIBERS).send("C", "7").choose("Label", "plan").back()
+    assert (tab.sidebar["Label"][0], tab.settings.C) == ("plan", None)
 
 
 def test_a_model_off_the_grid_is_the_one_shown_and_the_one_tested():

@@ -155,3 +155,34 @@ def test_settings_for_another_table_are_noticed_and_change_nothing():
     receive_settings(tab.session, packed)
     assert "made for another table" in tab.session.notices[-1]
     assert (tab.settings, tab.workspace.upload) == before
+
+
+@pytest.mark.parametrize("change", [("size", "4"), ("C_range", "1 to 100"), ("guide", "1")])
+def test_another_grid_keeps_the_kernel_that_is_shown(change):
+    tab = Tab("/bias_variance").upload(needle_in_noise())
+    before = Tuning(tab.workspace).grid.spec
+    assert before.preprocessing.learns_weights
+    assert Tuning(tab.send(*change).workspace).grid.spec == before
+
+
+def test_a_validation_file_of_training_rows_is_refused_and_a_good_one_can_come_twice():
+    tab = Tab("/model?size=3").upload(needle_in_noise())
+    assert "200 of the 200" in add_file(tab, VALIDATION_FILE, needle_in_noise()).scene.problem
+    add_file(tab, VALIDATION_FILE, needle_in_noise(60, 1))
+    add_file(tab, VALIDATION_FILE, needle_in_noise(60, 1))
+    for C in (2, 5, None):
+        tab.workspace.update(C=C)
+        assert not tab.draw().scene.problem
+
+
+def test_a_threshold_keeps_its_class_when_the_split_changes():
+    tab = Tab("/model?view=costs&data=moons&size=3").send("threshold", "0.2")
+    assert tab.settings.positive == int(tab.controls["positive"].value)
+
+
+def test_a_samples_zip_is_not_restored_onto_another_table():
+    packed = Tab("/model?view=export&data=moons&size=3").download("svmdash-model.zip")
+    tab = Tab("/data").upload(needle_in_noise())
+    receive_settings(tab.session, packed)
+    assert "made for another table" in tab.session.notices[-1]
+    assert tab.settings.C is None

@@ -79,7 +79,7 @@ class Walk(RuleBasedStateMachine):
     @rule(x=st.integers(-9, 9))
     def add_a_point(self, x):
         before = len(self.tab.go("margin").workspace.plane)
-        assert len(self.tab.tap("margin", x / 10, 0.3).workspace.data) == before + 1
+        assert len(self.tab.tap("margin", x / 10, 0.3).workspace.plane) == before + 1
 
     @rule(data=st.data())
     def choose_a_table(self, data):
@@ -119,7 +119,9 @@ class Walk(RuleBasedStateMachine):
     @rule()
     def go_back(self):
         earlier = self.tab.history[-2]
-        assert self.tab.back().history[-1] == earlier
+        assert self.tab.back().page == earlier[0]
+        if not self.files:  # After a change of label, Back does not bring the other label's model.
+            assert self.tab.history[-1] == earlier
 
     @rule()
     def start_the_tour(self):
@@ -175,7 +177,8 @@ class Walk(RuleBasedStateMachine):
             self.edits.append((workspace, workspace.settings.points))
         for table, points in self.edits:
             assert session.workspaces[table.id] is table
-            undoable = [snapshot.settings["points"] for snapshot in table.history]
+            reachable = [each for each in table.history if each.rows_version == table.rows_version]
+            undoable = [snapshot.settings["points"] for snapshot in (*reachable, *table.displaced)]
             assert any(set(points) <= set(kept) for kept in (table.settings.points, *undoable))
 
 

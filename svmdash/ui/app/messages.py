@@ -9,7 +9,7 @@ from svmdash.ui.state.session import Session
 from svmdash.ui.state.uploads import Upload
 from svmdash.ui.state.workspace import Workspace
 from svmdash.ui.translating import st
-from svmdash.wording import quoted, tr, trn
+from svmdash.wording import joined, quoted, tr, trn
 
 
 def show_messages(session: Session, page: str) -> None:
@@ -66,22 +66,29 @@ def _draft_problem(session: Session, draft: Upload) -> None:
 
 def _edits_set_aside(workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(tr("What you placed by hand was set aside."), "notice")
+        sentences: list[str] = [tr("What you placed by hand was set aside.")]
+        if workspace.displaced[-1].rows_version != workspace.rows_version:
+            sentences.append(tr("Bringing it back also undoes your later corrections of the table."))
+        say(joined(sentences), "notice")
         st.button(tr("Bring it back"), icon=":material/undo:", on_click=workspace.restore_edits)
         st.button(
             tr("Dismiss"),
             key="dismiss-edits",
             type="tertiary",
-            on_click=lambda: setattr(workspace, "set_aside", None),
+            on_click=workspace.displaced.clear,
         )
 
 
 def _edits_in_use(workspace: Workspace) -> None:
-    text = trn(
+    text: str = trn(
         "This is the 2-D view with {count:,} point edited by hand.",
         "This is the 2-D view with {count:,} points edited by hand.",
         len(workspace.settings.points),
     )
+    if not workspace.models_use_edits:
+        text = tr(
+            "The points that you edited by hand are used in the lessons only. Models use your table as it is."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         say(text)
         st.button(tr("Use the original"), type="tertiary", on_click=lambda: workspace.update(points=()))

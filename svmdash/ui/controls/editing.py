@@ -34,7 +34,7 @@ def editing_controls(workspace: Workspace, scene: Scene) -> None:
         "delete": tr("Delete"),
     }
     scene.choice("tool", tr("Drag any point, or click to"), tools, workspace.settings.tool)
-    scene.button(tr("Undo"), workspace.undo, enabled=bool(workspace.history))
+    scene.button(tr("Undo"), workspace.undo, enabled=workspace.can_undo)
     scene.button(tr("Reset"), lambda: workspace.edit_points(()), enabled=bool(workspace.settings.points))
 
 

@@ -88,13 +88,19 @@ def _grid_settings(tuning: Tuning, scene: Scene) -> None:
     def set_scaling(name: str) -> None:
         workspace.update(scaling=read_setting("scaling", name), sigma_range=None, **UNPICKED)
 
+    def set_size(text: str) -> None:
+        size = read_setting("size", text, tr("Values in a range"))
+        tuning.stay_with_this_kernel()
+        workspace.update(size=size)
+
     def set_guide(text: str) -> None:
+        tuning.stay_with_this_kernel()
         workspace.update(**DEFAULT_RANGES | UNPICKED | {"guide": read_setting("guide", text)})
 
-    _values_entry(workspace, scene, "C", tr("Values of C"))
+    _values_entry(tuning, scene, "C", tr("Values of C"))
     if has_sigma:
-        _values_entry(workspace, scene, "sigma", tr("Values of σ"))
-    scene.slider("size", tr("Values in a range"), (3, 21), settings.size, 1, whole=True)
+        _values_entry(tuning, scene, "sigma", tr("Values of σ"))
+    scene.slider("size", tr("Values in a range"), (3, 21), settings.size, 1, on=set_size, whole=True)
     scene.switch("guide", tr("Use the LIBSVM guide's grid"), on=set_guide)
     if has_sigma:
         scene.switch("gamma", tr("Show γ in place of σ"))
@@ -113,8 +119,9 @@ def _grid_settings(tuning: Tuning, scene: Scene) -> None:
         scene.switch("shuffled", tr("Shuffle the labels"))
 
 
-def _values_entry(workspace: Workspace, scene: Scene, name: str, label: str) -> None:
+def _values_entry(tuning: Tuning, scene: Scene, name: str, label: str) -> None:
     """Add a box that takes either a range or a list."""
+    workspace = tuning.workspace
     range_name, list_name = f"{name}_range", f"{name}_values"
 
     def set_values(text: str) -> None:
@@ -134,7 +141,8 @@ def _values_entry(workspace: Workspace, scene: Scene, name: str, label: str) -> 
                     "greater than 0."
                 )
             ) from error
-        workspace.update(**changes, candidate=None)
+        tuning.stay_with_this_kernel()
+        workspace.update(**changes)
 
     ends, values = getattr(workspace.settings, range_name), getattr(workspace.settings, list_name)
     text = ", ".join(f"{value:g}" for value in values or ())
@@ -146,7 +154,7 @@ def _values_entry(workspace: Workspace, scene: Scene, name: str, label: str) -> 
 def _split_menu(scene: Scene, role: str, label: str) -> None:
     workspace = scene.workspace
     upload = workspace.upload
-    if upload is None or workspace.settings.points:
+    if upload is None or workspace.models_use_edits:
         return
     texts, chosen = split_options(workspace.original, role)
     values = list(texts)

@@ -26,8 +26,13 @@ def query_of(settings: Settings) -> dict[str, str]:
 
 def record(session: Session, page: str) -> dict[str, str]:
     """Return the query to show, and remember the state behind it, which may hold more than it does."""
-    query = query_of(session.settings)
-    session.addresses[page, frozenset(query.items())] = session.workspace.id, session.settings
+    workspace = session.workspace
+    query = query_of(workspace.settings)
+    session.addresses[page, frozenset(query.items())] = (
+        workspace.id,
+        workspace.settings,
+        workspace.labels_version,
+    )
     return query
 
 
@@ -35,13 +40,17 @@ def follow(
     session: Session, page: str, query: Mapping[str, str], sample_of: Callable[[str | None], str]
 ) -> None:
     """Put the session in the state that an address stands for. `sample_of` gives a view's own sample."""
-    name, settings = session.addresses.get((page, frozenset(query.items())), (None, None))
+    name, settings, version = session.addresses.get((page, frozenset(query.items())), (None, None, None))
     if settings is None or name not in session.workspaces:
         name, settings = _read_link(session, query, sample_of)
+        version = None
     workspace = session.switch_to(name)
     if workspace.upload:
         # What an address cannot hold, it does not change.
         settings = replace(settings, **values_of(workspace.settings, Scope.ROWS), data=UPLOAD)
+    if version not in (None, workspace.labels_version):
+        # The model in this address was picked for another label.
+        settings = replace(settings, **values_of(workspace.settings, Scope.MODEL))
     workspace.replace_settings(settings)
 
 

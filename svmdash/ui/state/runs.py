@@ -38,7 +38,7 @@ class Run:
     settings: dict[str, Any]
     upload: Upload | None
     validation_file: str | None
-    """This is the file's id. A run does not keep a file that the visitor has removed."""
+    """This is the file's digest. A run does not keep a file that the visitor has removed."""
 
 
 _runs: WeakKeyDictionary[Workspace, list[Run]] = WeakKeyDictionary()
@@ -53,7 +53,7 @@ def runs_of(workspace: Workspace) -> list[Run]:
 
 def _validation_file(workspace: Workspace) -> str | None:
     second = workspace.second_files.get(VALIDATION_FILE)
-    return second.file.id if second else None
+    return second.file.digest if second else None
 
 
 def current_run(workspace: Workspace) -> Run:

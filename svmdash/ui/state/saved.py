@@ -5,7 +5,7 @@ from typing import Any
 
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
-from svmdash.export.restoring import restore
+from svmdash.export.restoring import match_of, note_on, restore
 from svmdash.export.settings import SavedSettings, read_settings
 from svmdash.models.costs import cost_of_each_class
 from svmdash.runtime import memory
@@ -43,9 +43,7 @@ def receive_settings(session: Session, content: bytes) -> None:
         return
     workspace = session.workspace
     if not saved.table:
-        workspace.update(**changes, data=workspace.source)
-        _apply_costs(session, saved)
-        session.notices.append(tr("Restored the settings."))
+        _restore_without_a_file(session, saved, changes)
         return
     problem: str = tr("These settings were made for an uploaded table.")
     for upload in filter(None, (session.draft, workspace.upload)):
@@ -57,6 +55,19 @@ def receive_settings(session: Session, content: bytes) -> None:
             problem = str(error)
     session.waiting_settings = saved
     session.notices.append(joined([problem, tr("They will be restored when you upload their table.")]))
+
+
+def _restore_without_a_file(session: Session, saved: SavedSettings, changes: dict[str, Any]) -> None:
+    """Restore settings that were made for a sample, or for points edited by hand."""
+    workspace = session.workspace
+    try:
+        match = match_of(saved, workspace.data)
+    except InputError as error:
+        session.notices.append(str(error))
+        return
+    workspace.update(**changes, data=workspace.source)
+    _apply_costs(session, saved)
+    session.notices.append(note_on(saved, match))
 
 
 def receive_table(session: Session, name: str, content: bytes) -> None:

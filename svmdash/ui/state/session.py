@@ -56,7 +56,7 @@ class Session:
         self.has_new_upload = False
         self.from_link: dict[str, Any] = {}
         """The settings that the visitor's link gave for whatever table they open."""
-        self.addresses: LRUCache[Hashable, tuple[str, Settings]] = LRUCache(_MAX_ADDRESSES)
+        self.addresses: LRUCache[Hashable, tuple[str, Settings, int]] = LRUCache(_MAX_ADDRESSES)
         """The table and the settings behind each address that this tab has shown."""
         self.looks: dict[Hashable, frozenset[Hashable]] = {}
         """For each set of test rows, the models that were scored on it."""

@@ -238,9 +238,12 @@ class Tuning:
 
     def stay_with_this_kernel(self) -> None:
         """End the search, and keep the kernel and scaling that the heatmap shows."""
-        spec = self.grid.spec
-        if self.grid is not self.first_grid:
+        shown = vars(self).get("grid")  # While the search is running, there may be none yet.
+        if shown is not None and shown is not self.first_grid:
+            spec = shown.spec
             self.workspace.update(kernel=spec.kernel.name, scaling=spec.preprocessing.scaling, candidate=None)
+        elif self.settings.candidate is not None:
+            self.workspace.update(**UNPICKED)
 
 
 def candidate_name(spec: ModelSpec) -> str:

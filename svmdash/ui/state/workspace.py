@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.io.samples import sample
-from svmdash.studies.plane.projection import REST, Edit, Plane, plane_of
+from svmdash.studies.plane.projection import MAX_DRAWN_ROWS, REST, Edit, Plane, plane_of
 from svmdash.ui.state.files import HeldFile
 from svmdash.ui.state.jobs import Jobs
 from svmdash.ui.state.results import Results
@@ -19,6 +21,7 @@ from svmdash.ui.state.setting_groups.table import UPLOAD
 from svmdash.ui.state.settings import Settings, defaults_of, values_of
 from svmdash.ui.state.uploads import SecondFile, Upload
 
+_versions = count(1)
 _PLACED_BY_HAND = ("points", "landmarks", "line")
 
 
@@ -29,6 +32,7 @@ class Snapshot:
     settings: Mapping[str, Any]
     upload: Upload | None
     """It is kept without its cells, which can be read again."""
+    rows_version: int
 
 
 class Workspace:
@@ -41,8 +45,12 @@ class Workspace:
         self.settings = Settings()
         self.second_files: dict[str, SecondFile] = {}
         self.history: list[Snapshot] = []
-        self.set_aside: Snapshot | None = None
-        """The latest hand edits that another change displaced."""
+        self.displaced: list[Snapshot] = []
+        """These are the hand edits that other changes have displaced, the latest last."""
+        self.rows_version = 0
+        """This changes with each correction after which edits would stand on other rows."""
+        self.labels_version = 0
+        """This changes with each correction after which a picked model would be for another label."""
         self.scratch: dict[Hashable, Any] = {}
         """Views keep here what they last drew of these rows. No result may depend on it."""
 
@@ -51,7 +59,9 @@ class Workspace:
         twin.settings = self.settings
         twin.second_files = dict(self.second_files)
         twin.history = list(self.history)
-        twin.set_aside = self.set_aside
+        twin.displaced = list(self.displaced)
+        twin.rows_version = self.rows_version
+        twin.labels_version = self.labels_version
         return twin
 
     @property
@@ -75,7 +85,7 @@ class Workspace:
         """Change settings. If that displaces hand edits, they are set aside and can be restored."""
         settings = replace(self.settings, **changes)
         if any(getattr(self.settings, name) and not getattr(settings, name) for name in _PLACED_BY_HAND):
-            self.set_aside = self._remember()
+            self._set_edits_aside()
         self._apply(settings)
 
     def change_rows(self, **changes: Any) -> None:
@@ -87,7 +97,7 @@ class Workspace:
         """Take a whole state from a link or a lesson. Edits that it replaces are set aside."""
         edited_rows = {edit.row for edit in self.settings.points}
         if settings.points and not edited_rows <= {edit.row for edit in settings.points}:
-            self.set_aside = self._remember()
+            self._set_edits_aside()
         self.update(**vars(settings))
         self.scratch = {}
 
@@ -98,30 +108,48 @@ class Workspace:
 
     def correct(self, upload: Upload) -> None:
         """Use another reading of the same file."""
-        before = self.original
         assert upload.data is not None
-        has_same_labels = np.array_equal(before.codes, upload.data.codes)
-        if not has_same_labels:
-            self.update(**defaults_of(Scope.MODEL))
-        if not (has_same_labels and _has_same_columns(before, upload.data)):
+        if not _has_same_rows(self.original, upload.data):
             self.change_rows()
+            self.rows_version = next(_versions)
+        self._use(upload)
+
+    def _use(self, upload: Upload) -> None:
+        assert upload.data is not None
+        if not np.array_equal(self.original.codes, upload.data.codes):
+            self.update(**defaults_of(Scope.MODEL))
+            self.labels_version = next(_versions)
         self.upload = upload
         self.scratch = {}
 
+    @property
+    def can_undo(self) -> bool:
+        """Undo stops at a correction of the table, which it must not take back unasked."""
+        return bool(self.history) and self.history[-1].rows_version == self.rows_version
+
     def undo(self) -> None:
-        if self.history:
+        if self.can_undo:
             snapshot = self.history.pop()
-            if snapshot is self.set_aside:
-                self.set_aside = None
-            self._return_to(snapshot)
+            self.displaced = [each for each in self.displaced if each is not snapshot]
+            self._apply(replace(self.settings, **snapshot.settings))
+
+    @property
+    def set_aside(self) -> Snapshot | None:
+        return self.displaced[-1] if self.displaced else None
 
     def restore_edits(self) -> None:
-        """Bring back the edits that were set aside, with the rows that they stood on."""
-        snapshot = self.set_aside
-        if snapshot is not None:
-            self.set_aside = None
-            self._remember()
-            self._return_to(snapshot)
+        """Bring back the edits that were set aside, with the rows and the reading that they stood on."""
+        if not self.displaced:
+            return
+        snapshot = self.displaced.pop()
+        self.change_rows()
+        if snapshot.upload and snapshot.rows_version != self.rows_version:
+            self._use(snapshot.upload.reread())
+            self.rows_version = snapshot.rows_version
+        self._apply(replace(self.settings, **snapshot.settings))
+
+    def _set_edits_aside(self) -> None:
+        self.displaced = [*self.displaced[-MAX_EDITS:], self._remember()]
 
     def _apply(self, settings: Settings) -> None:
         # Edits make a table of their own, so other views must stop showing their favourite samples.
@@ -129,15 +157,9 @@ class Workspace:
 
     def _remember(self) -> Snapshot:
         upload = replace(self.upload, table=None, data=None) if self.upload else None
-        snapshot = Snapshot(values_of(self.settings, Scope.SAMPLE, Scope.ROWS), upload)
+        snapshot = Snapshot(values_of(self.settings, Scope.SAMPLE, Scope.ROWS), upload, self.rows_version)
         self.history = [*self.history[-MAX_EDITS:], snapshot]
         return snapshot
-
-    def _return_to(self, snapshot: Snapshot) -> None:
-        then, now = snapshot.upload, self.upload
-        if then and now and (then.reading, then.building) != (now.reading, now.building):
-            self.upload = then.reread()
-        self._apply(replace(self.settings, **snapshot.settings))
 
     @property
     def original(self) -> Dataset:
@@ -160,9 +182,23 @@ class Workspace:
         return unedited.edited(self.settings.points)
 
     @property
-    def data(self) -> Dataset:
-        """The table that models use: the 2-D view once it has been edited, and otherwise the original."""
+    def models_use_edits(self) -> bool:
+        """An upload's edits reach its model only where the 2-D view is the whole table.
+
+        Otherwise one click would cost it columns, rows, or the groups that keep its scores honest.
+        """
         if not self.settings.points:
+            return False
+        data = self.original
+        is_whole = (
+            data.features.shape[1] == len(data.columns_of(Kind.NUMBER)) == 2 and len(data) <= MAX_DRAWN_ROWS
+        )
+        return self.upload is None or (is_whole and data.split_by == "random" and data.validation is None)
+
+    @property
+    def data(self) -> Dataset:
+        """The table that models use: the edited 2-D view, or else the original."""
+        if not self.models_use_edits:
             return self.original
         return self.results.quick(Plane.dataset, self._standard_plane, self.original.name)
 
@@ -181,8 +217,10 @@ class Workspace:
         return self.plane.pair(*self.two_classes)
 
 
-def _has_same_columns(before: Dataset, after: Dataset) -> bool:
+def _has_same_rows(before: Dataset, after: Dataset) -> bool:
     """Return whether only the letters differ, as they do after a change of encoding."""
+    if not np.array_equal(before.codes, after.codes):
+        return False
     if list(before.kinds.values()) != list(after.kinds.values()):
         return False
     old, new = [data.features.select_dtypes("number").to_numpy() for data in (before, after)]

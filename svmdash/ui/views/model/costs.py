@@ -34,7 +34,14 @@ def costs(workspace: Workspace, scene: Scene) -> None:
     scored = tuning.analysis.scored(tuning.train)
     found = consequences(scored, decision)
     if found.threshold is not None:
-        scene.slider("threshold", tr("Threshold"), _THRESHOLDS, round(found.threshold, 4), 0.01)
+        scene.slider(
+            "threshold",
+            tr("Threshold"),
+            _THRESHOLDS,
+            round(found.threshold, 4),
+            0.01,
+            on=partial(_set_threshold, workspace, decision),
+        )
     scene.button(tr("Reset"), lambda: workspace.update(costs=None, threshold=None), decision.is_set)
     if decision.threshold is not None and decision.costs is not None:
         scene.button(tr("Follow the costs"), lambda: workspace.update(threshold=None))
@@ -51,6 +58,11 @@ def costs(workspace: Workspace, scene: Scene) -> None:
     scene.caption = on_consequences(scored, decision, found)
     scene.notes.insert(0, on_scored_rows(scored))
     explain(scene, prose.COSTS, *_formulas(decision))
+
+
+def _set_threshold(workspace: Workspace, decision: Decision, text: str) -> None:
+    """Store the class with the threshold, as the rarer class can change with the split."""
+    workspace.update(threshold=read_setting("threshold", text, tr("Threshold")), positive=decision.positive)
 
 
 def _cost_entries(tuning: Tuning, scene: Scene) -> None:
@@ -80,7 +92,7 @@ def _charts(
 ) -> None:
     def move(gesture: Gesture) -> None:
         if gesture.kind in ("tap", "drag"):
-            workspace.update(threshold=round(float(np.clip(gesture.x, *_THRESHOLDS)), 2))
+            _set_threshold(workspace, decision, f"{np.clip(gesture.x, *_THRESHOLDS):.2f}")
 
     label = decision.positive_class(scored)
     curve = workspace.results.quick(gains, scored, Decision(decision.positive, decision.costs))
