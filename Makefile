@@ -3,11 +3,11 @@ BIN := .venv/bin
 
 .PHONY: run test lint wheels bench messages
 
-run: .venv/app-ready .venv/solver-fresh
+run: .venv/app-ready
 	$(BIN)/python -m svmdash $(ARGS)
 
 # Without Chromium on the PATH, Playwright fetches its own. If that fails too, pytest lists what it skipped.
-test: .venv/dev-ready .venv/solver-fresh
+test: .venv/dev-ready
 	@command -v chromium chromium-browser google-chrome >/dev/null || $(BIN)/playwright install chromium \
 		|| echo "Chromium is missing and could not be fetched, so tests/browser will be skipped."
 	$(BIN)/pytest $(ARGS)
@@ -31,7 +31,7 @@ wheels: .venv/dev-ready
 			--python-platform $$platform --python-version $$python >/dev/null || exit 1; \
 	done; done
 
-bench: .venv/dev-ready .venv/solver-fresh
+bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
 messages: .venv/app-ready
@@ -45,9 +45,4 @@ messages: .venv/app-ready
 .venv/dev-ready: .venv/app-ready pyproject.toml
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	$(BIN)/python -m pip install --quiet --group dev
-	touch $@
-
-# numba notices a change to a function's own file, but not to the files of the functions that it calls.
-.venv/solver-fresh: $(shell grep -rl --include=*.py @compiled svmdash) | .venv/app-ready
-	rm -f svmdash/*/__pycache__/*.nb[ci]
 	touch $@

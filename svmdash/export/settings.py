@@ -101,6 +101,14 @@ def read_settings(content: bytes) -> SavedSettings:
     return SavedSettings(**sections)
 
 
+def holds_settings(content: bytes) -> bool:
+    """Return whether this is a zip with settings.json in it."""
+    try:
+        return content.startswith(b"PK") and FORMAT.encode() in _unzipped(content)
+    except InputError:
+        return False
+
+
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     """Return version 2. The first said nothing of the file, so its reading is guessed and any table fits."""
     return {**document, "version": 2, "reading": {}, "source": {}}

@@ -3,8 +3,10 @@
 Cached results have a fixed share. Uploaded tables and running jobs divide the rest.
 """
 
+import math
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +21,7 @@ from svmdash.wording import quoted, tr
 
 MB = 1_000_000
 SMALLEST_ALLOWANCE = 24 * MB
+PATIENCE_SECONDS = 45
 _IDLE_PROCESS = 430 * MB
 _SMALLEST_BUDGET = 64 * MB
 _LARGEST_JOB = 800 * MB
@@ -107,14 +110,21 @@ def set_held(size: int) -> None:
 
 
 @contextmanager
-def reserved(size: int, progress: Progress) -> Iterator[None]:
-    """Wait in the queue until `size` bytes are free, and hold them. Never nest two of these."""
+def reserved(size: int, progress: Progress | None = None) -> Iterator[None]:
+    """Wait in the queue until `size` bytes are free, and hold them. Never nest two of these.
+
+    Without `progress`, nobody can see the queue or stop the wait, so it has a time limit.
+    """
+    deadline = time.monotonic() + (PATIENCE_SECONDS if progress is None else math.inf)
+    progress = progress or Progress()
     with _ledger.changed:
         request = _ledger.join(size)
         try:
             while not _ledger.may_start(request):
                 progress.whole.place = _ledger.queue.index(request) + 1
                 progress.check()
+                if time.monotonic() > deadline:
+                    raise InputError(tr("The server is busy with other tables. Try again in a minute."))
                 _ledger.changed.wait(0.2)
         finally:
             progress.whole.place = None

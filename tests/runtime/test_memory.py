@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+import svmdash
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress, Stopped
 
@@ -51,6 +52,12 @@ def test_a_waiting_job_can_be_stopped():
     progress.stop()
     with memory.reserved(60 * memory.MB, Progress()), pytest.raises(Stopped):
         memory.reserved(60 * memory.MB, progress).__enter__()
+
+
+def test_a_wait_that_nobody_can_stop_ends_in_a_refusal(monkeypatch):
+    monkeypatch.setattr(memory, "PATIENCE_SECONDS", 0)
+    with memory.reserved(60 * memory.MB), pytest.raises(svmdash.InputError, match="busy"):
+        memory.reserved(60 * memory.MB).__enter__()
 
 
 def test_importing_the_library_changes_nothing_in_the_process():

@@ -21,8 +21,8 @@ from svmdash.export.settings import SavedSettings, read_settings, write_settings
 from svmdash.ui.controls.second_file import receive_second_file
 from svmdash.ui.state.runs import runs_of
 from svmdash.ui.state.saved import receive_settings
-from svmdash.ui.state.second_files import NEW_ROWS
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import NEW_ROWS
 from tests.ui.tab import Tab
 
 LOOK = "Score on the test part"

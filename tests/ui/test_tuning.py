@@ -10,10 +10,13 @@ import pytest
 
 import svmdash
 from svmdash.export.csv import csv_bytes
+from svmdash.io.samples import sample
 from svmdash.ui.controls.second_file import receive_second_file
+from svmdash.ui.state import address, runs
+from svmdash.ui.state.looks import Look
 from svmdash.ui.state.saved import receive_settings
-from svmdash.ui.state.second_files import NEW_ROWS, VALIDATION_FILE
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import NEW_ROWS, VALIDATION_FILE
 from tests.ui.tab import Tab
 
 COURSE_VALUES = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
@@ -186,3 +189,53 @@ def test_a_samples_zip_is_not_restored_onto_another_table():
     receive_settings(tab.session, packed)
     assert "made for another table" in tab.session.notices[-1]
     assert tab.settings.C is None
+
+
+def test_the_zip_follows_a_corrected_day_order_that_leaves_the_training_values_alone():
+    days = [f"{n % 12 + 1:02}/{n % 12 + 1:02}/2020,{n * 37 % 50 / 7},{'ab'[n % 12 < 6]}" for n in range(96)]
+    content = "\n".join(["when,size,label", *days]).encode()
+    tab = Tab("/model?view=export&size=3").upload(content)
+    for dayfirst in (False, True):
+        tab.session.adopt((tab.session.draft or tab.workspace.upload).rebuilt(dayfirst=dayfirst))
+        packed = zipfile.ZipFile(io.BytesIO(tab.draw().download("svmdash-model.zip")))
+        assert json.loads(packed.read("settings.json"))["table"]["dayfirst"] is dayfirst
+
+
+def test_results_of_a_samples_validation_file_go_with_the_file():
+    rows = sample("moons", seed=5)
+    tab = Tab("/model?data=moons&size=3")
+    add_file(tab, VALIDATION_FILE, csv_bytes(rows.features.join(rows.labels)))
+    assert Tuning(tab.workspace).results.owner == tab.workspace.second_files[VALIDATION_FILE].file.id
+
+
+def test_an_address_of_a_removed_table_leaves_the_table_in_use_alone():
+    tab = Tab("/bias_variance?size=3").upload(needle_in_noise(80)).upload(needle_in_noise(90, 1))
+    tab.workspace.update(C=1000.0, sigma=0.01)
+    query = address.record(tab.session, "bias_variance")
+    tab.session.remove(tab.workspace)
+    address.follow(tab.session, "bias_variance", query, lambda view: "moons")
+    assert (len(tab.workspace.data), tab.settings.C) == (80, None)
+
+
+def test_the_same_rule_for_the_other_class_is_no_new_look():
+    tab = Tab("/model?view=test&data=moons&size=3&threshold=0.3&positive=1").send("Score on the test part")
+    tab.workspace.update(positive=0, threshold=0.7)
+    assert Look(tab.session, Tuning(tab.workspace), None).is_taken
+
+
+def test_going_back_to_a_run_keeps_the_costs():
+    tab = Tab("/model?data=moons&size=3")
+    tab.workspace.update(C=3.0, costs=(1.0, 5.0))
+    runs.go_back(tab.draw().session, runs.runs_of(tab.workspace)[0])
+    assert (tab.settings.C, tab.settings.costs) == (None, (1.0, 5.0))
+
+
+def test_a_cell_picked_on_shuffled_labels_goes_with_them():
+    tab = Tab("/bias_variance?data=moons&size=3").send("shuffled", "1")
+    assert tab.send("validation", {"kind": "step", "x": 0, "y": 1}).settings.C is not None
+    assert tab.send("shuffled", "0").settings.C is None
+
+
+def test_a_models_zip_is_understood_by_the_main_uploader():
+    packed = Tab("/model?view=export&data=moons&size=3&C=7").download("svmdash-model.zip")
+    assert Tab("/data?data=moons").upload(packed, "svmdash-model.zip").settings.C == 7

@@ -6,7 +6,6 @@ from math import comb
 import numpy as np
 
 from svmdash.data.dataset import Dataset
-from svmdash.data.shapes import SHAPES
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
@@ -19,7 +18,6 @@ MAX_ROWS = 2000
 _LEAST_RESAMPLES = 15
 _MAX_PAIRS = 15_000
 """Many classes get fewer resamples, to keep the pairs of classes in all of them under this number."""
-_WIDE_GAP = 0.05
 _GAP = np.full((1, 2), np.nan)
 
 
@@ -121,13 +119,3 @@ def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progr
     with memory.reserved(5 * len(canvas.plane) * len(canvas.places), progress):
         gram = canvas.gram(value)
         return run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
-
-
-def memorises(parts: BiasVariance, training: float, validation: float) -> bool:
-    """Return whether a model overfits in the way that shows as bias: its fits are all wrong alike."""
-    return training - validation > _WIDE_GAP and parts.bias > parts.error / 2
-
-
-def noise_floor(sample: str, noise: float, balanced: bool) -> float:
-    """Return the least error that any model could have on endless rows of a generated sample."""
-    return SHAPES[sample].noise_floor(noise, balanced)

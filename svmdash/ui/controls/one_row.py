@@ -20,10 +20,11 @@ from svmdash.ui.prose import deciding as prose
 from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.numbers import decimals
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.second_files import NEW_ROWS, second_table
+from svmdash.ui.state.second_files import second_table
 from svmdash.ui.state.setting_groups.tuning import MAX_CHANGES
 from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import NEW_ROWS
 from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr, trn
 

@@ -7,7 +7,6 @@ import numpy as np
 from svmdash.studies.plane.projection import Plane
 from svmdash.ui.stage.numbers import number
 from svmdash.ui.stage.scene import SIGMA_RANGE, Scene
-from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.settings import read_setting
 from svmdash.wording import quoted, tr
 
@@ -32,7 +31,6 @@ def prepare(scene: Scene, plane: Plane) -> None:
                 "sidebar."
             )
         )
-    need_solver()
 
 
 def _units(plane: Plane) -> str:

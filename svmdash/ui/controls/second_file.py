@@ -8,7 +8,6 @@ from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.io.new_rows import UnmatchedLabelsError
 from svmdash.io.table import Table
-from svmdash.runtime.progress import Progress
 from svmdash.ui.controls.reading import reading_controls
 from svmdash.ui.controls.widgets import uploader
 from svmdash.ui.stage.scene import Scene
@@ -28,7 +27,7 @@ def receive_second_file(session: Session, slot: str, name: str, content: bytes) 
     try:
         file = registry.admit(name, content)
         if slot in workspace.second_files:
-            read_for(workspace.data, file, {}, Progress())  # A bad file must not replace a good one.
+            read_for(workspace.data, file, {})  # A bad file must not replace a good one.
     except InputError as error:
         session.notices.append(tr("{name}: {problem}", name=quoted(name), problem=str(error)))
         return

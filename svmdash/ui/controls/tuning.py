@@ -1,6 +1,7 @@
 """The controls of a search: its kernel, its metric and the less common settings."""
 
 import re
+from functools import partial
 
 from svmdash.data.dataset import MAX_TEST_SIZE, MIN_ROWS_FOR_A_TEST, Dataset
 from svmdash.data.schema import Kind
@@ -10,9 +11,9 @@ from svmdash.tuning.ranges import GRID_SIZE
 from svmdash.ui.controls.building import split_options
 from svmdash.ui.controls.second_file import labelled_file
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.second_files import VALIDATION_FILE
 from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning, text_column
+from svmdash.ui.state.uploads import VALIDATION_FILE
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 
@@ -116,7 +117,15 @@ def _grid_settings(tuning: Tuning, scene: Scene) -> None:
     _split_menu(scene, "group", tr("Keep together"))
     _split_menu(scene, "time", tr("Time order"))
     if tuning.is_experiment:
-        scene.switch("shuffled", tr("Shuffle the labels"))
+        scene.switch("shuffled", tr("Shuffle the labels"), on=partial(_set_shuffled, tuning.workspace))
+
+
+def _set_shuffled(workspace: Workspace, text: str) -> None:
+    """A cell that was picked on shuffled labels goes when they do."""
+    if text == "1":
+        workspace.update(shuffled=True)
+    else:
+        workspace.update(shuffled=False, **UNPICKED)
 
 
 def _values_entry(tuning: Tuning, scene: Scene, name: str, label: str) -> None:

@@ -41,7 +41,12 @@ def follow(
 ) -> None:
     """Put the session in the state that an address stands for. `sample_of` gives a view's own sample."""
     name, settings, version = session.addresses.get((page, frozenset(query.items())), (None, None, None))
-    if settings is None or name not in session.workspaces:
+    if name is not None and name not in session.workspaces:
+        # The table was removed, and its model means nothing for the one in use.
+        assert settings is not None
+        session.workspace.update(**values_of(settings, Scope.VISIT))
+        return
+    if settings is None or name is None:
         name, settings = _read_link(session, query, sample_of)
         version = None
     workspace = session.switch_to(name)

@@ -7,12 +7,13 @@ from functools import cached_property
 import pandas as pd
 
 from svmdash.data.dataset import Dataset
+from svmdash.models.costs import cost_of_each_class
 from svmdash.models.testing import score_on_test
 from svmdash.studies.model.findings import Tested
 from svmdash.ui.state.results import key_of
-from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import TEST_FILE
 from svmdash.wording import tr
 
 
@@ -42,7 +43,12 @@ class Look:
 
     @cached_property
     def _model(self) -> Hashable:
-        return key_of((self.train, self.rows, self.tuning.analysis.fit_keywords(probability=False)))
+        keywords = self.tuning.analysis.fit_keywords(probability=False)
+        if "costs" in keywords:
+            # Only the ratios of the costs decide a prediction.
+            costs = cost_of_each_class(self.train.classes, keywords["costs"])
+            keywords["costs"] = (costs / costs[0]).round(9)
+        return key_of((self.train.digest, self.rows.digest, keywords))
 
     @property
     def _taken(self) -> frozenset[Hashable]:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from svmdash.svm.compiled import compiling
+from svmdash.data.dataset import Dataset
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
 from svmdash.wording import tr
@@ -22,12 +22,6 @@ solver_ready = threading.Event()
 
 _calls: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 """The call that made each result, which stands for the result when it is an argument in turn."""
-
-
-def need_solver() -> None:
-    """Wait until the solver can be called. While it is being compiled, its stand-ins answer at once."""
-    if not compiling.is_set():
-        _need_compiled_solver()
 
 
 def _need_compiled_solver() -> None:
@@ -84,6 +78,10 @@ def key_of(argument: Any) -> Hashable:
         return argument.shape, tuple(
             argument.ravel().tolist()
         ) if argument.dtype == object else argument.tobytes()
+    if isinstance(argument, Dataset):
+        # Equal values can come from different readings, and new rows and exports follow the reading.
+        schema = argument.schema
+        return argument.digest, argument.name, repr((schema.reading, schema.options))
     if hasattr(argument, "digest"):
         return argument.digest
     if isinstance(argument, partial):

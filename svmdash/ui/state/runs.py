@@ -10,14 +10,14 @@ from svmdash.tuning.grid import VALIDATION, Cell, Grid
 from svmdash.tuning.metrics import METRICS
 from svmdash.tuning.tune import candidate_title
 from svmdash.ui.state.results import key_of
-from svmdash.ui.state.second_files import VALIDATION_FILE
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.settings import values_of
-from svmdash.ui.state.uploads import Upload
+from svmdash.ui.state.uploads import VALIDATION_FILE, Upload
 from svmdash.ui.state.workspace import Workspace
 
 MAX_RUNS = 12
+_NOT_OF_A_RUN = ("positive", "costs", "threshold", "probabilities", "shuffled")
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ def current_run(workspace: Workspace) -> Run:
 def record(workspace: Workspace, train: Dataset, grid: Grid, cell: Cell, is_picked: bool) -> None:
     """Make this model the current run. It takes the place of a cell of the same search that was not kept."""
     runs = _runs.setdefault(workspace, [])
-    search = key_of((train, grid.spec.keywords, len(grid.folds)))
+    search = key_of((train.digest, grid.spec.keywords, len(grid.folds)))
     name = grid.name_of(cell)
     run = next((each for each in runs if (each.search, each.cell) == (search, name)), None)
     if runs and runs[-1] is not run and runs[-1].search == search and not runs[-1].is_kept:
@@ -85,7 +85,8 @@ def record(workspace: Workspace, train: Dataset, grid: Grid, cell: Cell, is_pick
             validation_file=_validation_file(workspace),
         )
     settings = workspace.settings
-    run.settings = values_of(settings, Scope.SAMPLE, Scope.SEARCH, Scope.MODEL)
+    chosen = values_of(settings, Scope.SAMPLE, Scope.SEARCH, Scope.MODEL)
+    run.settings = {name: value for name, value in chosen.items() if name not in _NOT_OF_A_RUN}
     run.settings |= {"text": settings.text, "points": settings.points, "x": settings.x, "y": settings.y}
     runs[:] = [*(each for each in runs if each is not run), run][-MAX_RUNS:]
 

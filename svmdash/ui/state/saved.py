@@ -6,10 +6,9 @@ from typing import Any
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.export.restoring import match_of, note_on, restore
-from svmdash.export.settings import SavedSettings, read_settings
+from svmdash.export.settings import SavedSettings, holds_settings, read_settings
 from svmdash.models.costs import cost_of_each_class
 from svmdash.runtime import memory
-from svmdash.runtime.progress import Progress
 from svmdash.studies.model.decision import Decision
 from svmdash.ui.state.files import PEAK_WHILE_READING
 from svmdash.ui.state.session import Session
@@ -71,7 +70,10 @@ def _restore_without_a_file(session: Session, saved: SavedSettings, changes: dic
 
 
 def receive_table(session: Session, name: str, content: bytes) -> None:
-    """Take a file from the main uploader: a table, to which waiting settings may apply."""
+    """Take a file from the main uploader: a table, to which waiting settings may apply, or a model's zip."""
+    if holds_settings(content):
+        receive_settings(session, content)
+        return
     before = session.workspace
     session.receive(name, content)
     saved = session.waiting_settings
@@ -89,7 +91,7 @@ def receive_table(session: Session, name: str, content: bytes) -> None:
 
 def _restored(session: Session, saved: SavedSettings, upload: Upload) -> Upload:
     file = upload.file
-    with memory.reserved(PEAK_WHILE_READING * len(file.content), Progress()):
+    with memory.reserved(PEAK_WHILE_READING * len(file.content)):
         found = restore(saved, file.content, file.name)
     session.notices.append(found.note)
     reading = found.data.schema.reading

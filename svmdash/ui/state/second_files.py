@@ -14,12 +14,10 @@ from svmdash.ui.state.uploads import SecondFile
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 
-VALIDATION_FILE = "validation-file"
-TEST_FILE = "test-file"
-NEW_ROWS = "new-rows"
 
-
-def read_for(data: Dataset, file: HeldFile, reading: Mapping[str, Any], progress: Progress) -> Table:
+def read_for(
+    data: Dataset, file: HeldFile, reading: Mapping[str, Any], progress: Progress | None = None
+) -> Table:
     """Read a second file so that it lines up with the table as that is now read."""
     with memory.reserved(PEAK_WHILE_READING * len(file.content), progress):
         return read_second_table(schema_of(data), file.content, name=file.name, **reading)

@@ -21,7 +21,8 @@ from svmdash.tuning.spec import ModelSpec, default_kernel, model_spec
 from svmdash.tuning.sweep import sweep
 from svmdash.tuning.tune import tune
 from svmdash.ui.state import runs
-from svmdash.ui.state.second_files import VALIDATION_FILE, labelled_rows
+from svmdash.ui.state.second_files import labelled_rows
+from svmdash.ui.state.uploads import VALIDATION_FILE
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
 

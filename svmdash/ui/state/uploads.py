@@ -11,10 +11,13 @@ from svmdash.errors import InputError
 from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
-from svmdash.runtime.progress import Progress
 from svmdash.ui.state.cache import size_of
 from svmdash.ui.state.files import PEAK_WHILE_READING, HeldFile, registry
 
+VALIDATION_FILE = "validation-file"
+TEST_FILE = "test-file"
+NEW_ROWS = "new-rows"
+"""These are the slots that a second file can fill."""
 _PEAK_WHILE_BUILDING = 3
 """This is a multiple of the size of the cells."""
 _NAME_ONE_COLUMN = ("label", "group", "time")
@@ -76,7 +79,7 @@ class Upload:
         if self.table is None:
             return upload.reread()
         try:
-            with memory.reserved(_PEAK_WHILE_BUILDING * self.table.nbytes, Progress()):
+            with memory.reserved(_PEAK_WHILE_BUILDING * self.table.nbytes):
                 return replace(upload, data=build_dataset(self.table, **upload.building))
         except InputError as error:
             return upload._refused(error)
@@ -123,7 +126,7 @@ class SecondFile:
 
 
 def read_held(file: HeldFile, **reading: Any) -> Table:
-    with memory.reserved(PEAK_WHILE_READING * len(file.content), Progress()):
+    with memory.reserved(PEAK_WHILE_READING * len(file.content)):
         return read_table(file.content, name=file.name, **reading)
 
 

@@ -19,7 +19,7 @@ from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.setting_groups.lessons import MAX_EDITS
 from svmdash.ui.state.setting_groups.table import UPLOAD
 from svmdash.ui.state.settings import Settings, defaults_of, values_of
-from svmdash.ui.state.uploads import SecondFile, Upload
+from svmdash.ui.state.uploads import VALIDATION_FILE, SecondFile, Upload
 
 _versions = count(1)
 _PLACED_BY_HAND = ("points", "landmarks", "line")
@@ -75,7 +75,9 @@ class Workspace:
 
     @property
     def results(self) -> Results:
-        return Results(self.jobs, self.upload.file.id if self.upload else None)
+        """Results go when the file that they were made from does. A validation file enters every model."""
+        source = self.second_files.get(VALIDATION_FILE) or self.upload
+        return Results(self.jobs, source.file.id if source else None)
 
     def results_with(self, second: SecondFile) -> Results:
         """Return the place for results that are made from a second file, and must go when it does."""

@@ -31,8 +31,8 @@ from svmdash.ui.stage.formula import worked
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.jobs import Pending
-from svmdash.ui.state.second_files import VALIDATION_FILE
 from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning, candidate_name
+from svmdash.ui.state.uploads import VALIDATION_FILE
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import joined, listed, tr
 
@@ -132,11 +132,12 @@ def _range_buttons(tuning: Tuning, scene: Scene) -> None:
         )
 
     scene.button(tr("Select the best"), lambda: workspace.update(**UNPICKED), enabled=tuning.is_picked)
-    scene.button(tr("Zoom in"), zoom)
+    # Ranges that were chosen on noise must not outlast the experiment.
+    scene.button(tr("Zoom in"), zoom, enabled=not tuning.is_shuffled)
     if tuning.has_own_ranges:
         scene.button(tr("Default ranges"), lambda: workspace.update(**DEFAULT_RANGES))
         if study.best_is_on_an_edge(grid):
-            scene.button(tr("Extend the grid"), extend)
+            scene.button(tr("Extend the grid"), extend, enabled=not tuning.is_shuffled)
             scene.notes.append(tr("The best cell lies on an edge. Extend the grid to look beyond it."))
 
 

@@ -26,11 +26,12 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
     search_controls(tuning, scene)
     cell_sliders(tuning, scene)
     train, grid, chosen, results = tuning.train, tuning.grid, tuning.chosen, workspace.results
-    activity = tr("Fitting on {count} resamples", count=study.RESAMPLES)
+    activity = tr("Fitting on {count} resamples", count=study.resamples_for(train))
     at = np.array([chosen.C]), np.array([chosen.value])
     [parts] = results.background(activity, study.decompose_cells, train, grid, *at)
 
-    title = tr("{count} fits at {cell}", count=study.RESAMPLES, cell=chosen.name)
+    count = study.RESAMPLES if can_be_drawn(grid.spec) else study.resamples_for(train)
+    title = tr("{count} fits at {cell}", count=count, cell=chosen.name)
     if can_be_drawn(grid.spec):
         canvas = results.quick(Canvas.of, train, grid.spec)
         curves = results.background(activity, study.resampled_boundaries, canvas, chosen.C, chosen.value)

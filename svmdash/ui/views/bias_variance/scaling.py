@@ -26,6 +26,14 @@ def scaling(workspace: Workspace, scene: Scene) -> None:
             tr("This kernel reads text, so there are no columns to scale. Choose another on the Heatmap tab.")
         )
 
+    if kernel.needs_non_negative and (tuning.train.features.select_dtypes("number") < 0).any(axis=None):
+        raise InputError(
+            tr(
+                "This kernel cannot take these columns unscaled, as some values are below zero. Choose "
+                "another on the Heatmap tab."
+            )
+        )
+
     def set_scaled(text: str) -> None:
         workspace.update(scaling="auto" if text == "1" else "none", **DEFAULT_RANGES, **UNPICKED)
 

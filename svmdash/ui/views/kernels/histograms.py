@@ -23,7 +23,6 @@ from svmdash.ui.prose import kernels as prose
 from svmdash.ui.stage.formula import Formula, worked
 from svmdash.ui.stage.numbers import number
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import joined, quoted, tr
 
@@ -51,7 +50,6 @@ def histograms(workspace: Workspace, scene: Scene) -> None:
     scene.slider("row", tr("First row"), (1, size), first_row, 1, whole=True)
     scene.slider("other_row", tr("Second row"), (1, size), second_row, 1, whole=True)
     sigma = scene.sigma(float(f"{np.sqrt(len(table.columns)) / 4:.1g}")) if kernel.has_sigma else 1
-    need_solver()
 
     first = table.bins(first_row - 1)
     second = table.bins(second_row - 1)

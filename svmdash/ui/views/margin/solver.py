@@ -18,7 +18,6 @@ from svmdash.ui.stage.formula import Formula, worked
 from svmdash.ui.stage.numbers import decimals, number
 from svmdash.ui.stage.parts import Gesture
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.results import need_solver
 from svmdash.ui.state.settings import read_setting
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import joined, tr
@@ -28,7 +27,6 @@ def watch_the_solver(workspace: Workspace, scene: Scene) -> None:
     settings = workspace.settings
     C = settings.C or 1.0
     plane = workspace.results.quick(few_points, workspace.pair)
-    need_solver()
     run = workspace.results.quick(run_smo, plane, C, settings.picks)
     step = min(settings.steps, run.steps)
     fit = run.lines[step]

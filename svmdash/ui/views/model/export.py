@@ -13,8 +13,8 @@ from svmdash.ui.prose import tables as prose
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.looks import Look
 from svmdash.ui.state.saved import receive_settings, saved_settings
-from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import TEST_FILE
 from svmdash.ui.state.workspace import Workspace
 from svmdash.ui.translating import st
 from svmdash.wording import joined, tr

@@ -10,8 +10,8 @@ from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.widgets import download, show_table
 from svmdash.ui.prose import tables as prose
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.second_files import NEW_ROWS
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import NEW_ROWS
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import joined, quoted, tr, trn
 

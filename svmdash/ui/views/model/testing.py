@@ -17,8 +17,8 @@ from svmdash.ui.controls.widgets import show_table
 from svmdash.ui.prose import deciding as prose
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.looks import Look
-from svmdash.ui.state.second_files import TEST_FILE
 from svmdash.ui.state.tuning import Tuning
+from svmdash.ui.state.uploads import TEST_FILE
 from svmdash.ui.state.workspace import Workspace
 from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr, trn
@@ -30,7 +30,12 @@ def test(workspace: Workspace, scene: Scene) -> None:
     look = Look(scene.session, tuning, labelled_file(scene, TEST_FILE))
     name_chosen_model(tuning, scene)
     if not len(look.rows):
-        raise InputError(tr("No rows were held back as a test part. Upload a test file of your own below."))
+        raise InputError(
+            tr(
+                "No rows were held back as a test part. Set “Share held back to test” under Grid settings on "
+                "the Tune page, or upload a test file of your own below."
+            )
+        )
     scene.button(tr("Score on the test part"), look.take, not look.is_taken, primary=True)
     scene.readouts[tr("Looks at the test part")] = str(look.count)
     if look.is_taken:
