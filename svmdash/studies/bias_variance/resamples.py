@@ -6,6 +6,7 @@ from math import comb
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.shapes import SHAPES
 from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
@@ -119,3 +120,8 @@ def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progr
     with memory.reserved(5 * len(canvas.plane) * len(canvas.places), progress):
         gram = canvas.gram(value)
         return run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
+
+
+def noise_floor(sample: str, noise: float, balanced: bool) -> float:
+    """Return the least error that any model could have on endless rows of a generated sample."""
+    return SHAPES[sample].noise_floor(noise, balanced)
