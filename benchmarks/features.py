@@ -1,5 +1,7 @@
-"""Every feature on small and large tables, through Python and through Chromium; and the launch."""
+"""Every feature on small and large tables, through Python, the command line and Chromium; and the launch."""
 
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -42,6 +44,7 @@ def through_python(path: Path) -> dict[str, float]:
     train, test = data.split()
     plane = step("2-D view", partial(plane_of, data))
     grid = step("sweep", partial(svmdash.sweep, train))
+    best = step("the rest of tune", partial(svmdash.tune, train, first=grid)).best
     cell = grid.best_cell
 
     def one_cell() -> None:
@@ -58,24 +61,32 @@ def through_python(path: Path) -> dict[str, float]:
         partial(resamples.decompose_through, train, grid, grid.Cs[cell[0]], grid.values[cell[1]], Progress()),
     )
     step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Progress()))
-    step("race", partial(compare_models, train, grid, Progress()))
-    model = step("fit", partial(svmdash.fit, train, **grid.best))
+    step("other models", partial(compare_models, train, grid, Progress()))
+    model = step("fit", partial(svmdash.fit, train, **best))
     step("test report", partial(score_on_test, model, test, Progress()))
-    step("zip", partial(bundle, data, SavedSettings(grid.best), Progress()))
+    step("zip", partial(bundle, data, SavedSettings(best), Progress()))
     return times
+
+
+def through_the_command_line(path: Path) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "svmdash", path, "--report", Path(folder) / "report.html"]
+        return {"--report": timed(partial(subprocess.run, command, check=True, capture_output=True))[0]}
 
 
 def through_chromium(visitor: Visitor, path: Path) -> dict[str, float]:
     visitor.open("/data")
     steps = {
-        "upload to /data": partial(visitor.upload, path),
-        "/margin": partial(visitor.go, "Margin"),
-        "/kernels": partial(visitor.go, "Kernels"),
+        "Upload": partial(visitor.upload, path),
+        "Margin": partial(visitor.go, "Margin"),
+        "Kernels": partial(visitor.go, "Kernels"),
         "Gallery": partial(visitor.tab, "Gallery"),
-        "/bias_variance": partial(visitor.go, "Bias and variance"),
+        "Tune, with the search": partial(visitor.go, "Tune"),
         "Curves": partial(visitor.tab, "Curves"),
         "Resamples": partial(visitor.tab, "Resamples"),
-        "/model, with the race": partial(visitor.go, "Model"),
+        "Which model?": partial(visitor.go, "Model"),
+        "Costs": partial(visitor.tab, "Costs"),
+        "What matters": partial(visitor.tab, "What matters"),
         "Test report": lambda: visitor.tab("How good is it?").press("Score on the test part"),
         "Zip": partial(visitor.tab, "Take it away"),
     }
@@ -94,6 +105,7 @@ def main() -> None:
     svmdash.sweep(table("sonar"))
     through_python(paths[0])
     show("Python, seconds", [through_python(path) for path in paths])
+    show("Command line, seconds", [through_the_command_line(path) for path in paths])
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser, start = launch(playwright), time.perf_counter()
         with serving(NUMBA_CACHE_DIR=empty) as server:
