@@ -80,8 +80,14 @@ def minimise_hinge(
 
     # The search runs in coordinates where the cost curves about equally in every direction.
     centre = np.zeros(width)
-    basis = sparse.identity(width, np.float32)
-    if not sparse.issparse(chunks[0][1]) and width <= 2000:
+    basis = sparse.identity(width, np.float32, "csc")
+    if sparse.issparse(chunks[0][1]):
+        # Hashed text leaves most columns empty, and their weights stay zero.
+        is_used = np.zeros(width, bool)
+        for _, features in chunks:
+            is_used[features.nonzero()[1]] = True
+        basis = basis[:, is_used]
+    elif width <= 2000:
         centre = sum(features.sum(axis=0, dtype=float) for _, features in chunks) / sizes.sum()
         curvature = np.eye(width)
         for code, features in chunks:
@@ -92,7 +98,7 @@ def minimise_hinge(
         basis = (vectors / np.sqrt(np.maximum(values, 1))).astype(np.float32)
 
     def unpack(point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        weights = basis @ point[count:].reshape(width, count).astype(np.float32)
+        weights = basis @ point[count:].reshape(-1, count).astype(np.float32)
         return weights, point[:count] * intercept_scale
 
     def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -112,7 +118,7 @@ def minimise_hinge(
             intercept_slope[own] -= pull.sum(axis=0)
         return total, np.concatenate([intercept_slope * intercept_scale, (basis.T @ slope).ravel()])
 
-    start = np.zeros((width + 1) * count)
+    start = np.zeros((basis.shape[1] + 1) * count)
     options = {"maxiter": 300, "ftol": 1e-6}
     found = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
     weights, intercepts = unpack(found.x)
