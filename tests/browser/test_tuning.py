@@ -103,6 +103,8 @@ def test_from_upload_to_zip_and_back(visitor, new_visitor, real_data):
     later.upload("settings.json", json.dumps(saved).encode(), "Restore saved settings")
     assert (later.number("C"), later.number("σ")) == (7, best["sigma"])
     again = zipfile.ZipFile(io.BytesIO(later.download("Download the zip")))
+    saved["source"]["columns"].remove("Sex")
+    saved["source"]["digest"] = svmdash.load(path, drop=["Sex"]).digest
     assert json.loads(again.read("settings.json")) == saved
 
 
