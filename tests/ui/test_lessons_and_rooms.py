@@ -12,12 +12,12 @@ from hypothesis import strategies as some
 
 from svmdash.errors import InputError
 from svmdash.ui import compat
-from svmdash.ui.app import tour
+from svmdash.ui.app import cards, tour
 from svmdash.ui.classroom import herald, shelf
 from svmdash.ui.classroom import room as limits
 from svmdash.ui.classroom.lesson import Lesson, Step, as_outcome, as_setup, read_lesson, write_lesson
 from svmdash.ui.classroom.room import rooms
-from svmdash.ui.classroom.steps import attend, rejoin
+from svmdash.ui.classroom.steps import attend, rejoin, show_why
 from svmdash.ui.state.session import Session, badge_in
 from svmdash.ui.state.settings import Settings, read_setting
 from tests.ui.tab import Tab
@@ -186,3 +186,59 @@ def test_a_room_expires_when_its_teacher_stays_away(room):
     assert student.draw().settings.room is None
     herald.visit_rooms(room.opened_at + limits.ABSENCE_SECONDS + 2)
     assert rooms.all() == []
+
+
+def test_a_reload_keeps_a_students_work_on_a_step_that_names_no_data(room):
+    room.lesson = Lesson((Step("One", "margin", "C=0.1"),))
+    room.show("teacher", 1)
+    student = Member(f"/?room={room.code}")
+    student.workspace.update(C=7)
+    assert student.draw().reload().settings.C == 7
+    assert student.open(f"/?room={room.code}&from=chat").settings.C == 0.1
+
+
+def test_a_reload_keeps_a_learners_work_on_a_step_that_names_no_data():
+    tab = Tab()
+    shelf.keep_draft(tab.session.badge, Lesson((Step("One", "margin", "C=0.1"),)))
+    assert tab.open("/?tour=1").settings.C == 0.1
+    tab.workspace.update(C=7)
+    assert tab.draw().reload().settings.C == 7
+
+
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_going_back_on_a_tour_carries_nothing_from_one_uploads_rows_to_another_table(is_removed):
+    tab = Tab("/?tour=1").upload(TABLE)
+    tab.workspace.update(first="private", probe=(1, 2))
+    tab.session.tour_steps[1] = tab.settings
+    if is_removed:
+        tab.session.remove(tab.workspace)
+    else:
+        tab.upload(TABLE + b"3,3,k1\n", "other.csv")
+    tour.go_to(tab.session, 1)
+    assert (tab.draw().settings.first, tab.settings.probe) == (None, None)
+    assert tab.settings.data == ("overlapping" if is_removed else "upload")
+
+
+def test_a_steps_points_are_not_put_on_a_learners_own_table():
+    tab = Tab("/margin").upload(TABLE)
+    show_why(tab.session, Step("T", "margin", "data=moons", outcome="C=9&points=0_1_1_1"))
+    assert (tab.settings.C, tab.settings.points) == (9, ())
+
+
+def test_an_outcome_can_take_settings_back_to_their_defaults():
+    step = Step("T", "margin", "view=outlier&data=moons&C=9&points=0_1_1_1")
+    tab = Tab(f"/margin?{step.setup}")
+    assert tab.settings.points
+    show_why(tab.session, replace(step, outcome=as_outcome(step, Settings(data="moons"))))
+    assert tab.settings == Settings(data="moons", explained=True)
+
+
+@pytest.mark.parametrize(("title", "shown"), [("Why", "Why."), ("Why.", "Why."), ("Why?", "Why?")])
+def test_a_heading_has_one_closing_mark(title, shown):
+    assert cards.heading_of(Step(title, "home"), 1, 2) == f"1 of 2 · {shown}"
+
+
+def test_the_tours_answers_are_downloaded_in_the_teachers_language(room):
+    room.lesson = shelf.served_lesson()
+    assert room.answers()["title"][0] == "The hinge cost"
+    assert not room.answers("zh")["title"].map(str.isascii).any()

@@ -10,6 +10,8 @@ from svmdash.ui.controls.widgets import literal_label, say
 from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr
 
+_ENDS_OF_SENTENCES = tuple(".?!:…\u3002\uff1f\uff01\uff1a")
+
 
 def card() -> DeltaGenerator:
     return st.container(border=True, key="tour", gap="xsmall")
@@ -26,8 +28,9 @@ def show_words(heading: str, text: str) -> None:
 
 
 def heading_of(step: Step, number: int, count: int) -> str:
-    title = step.title[:-1] if step.title.endswith(".") else step.title
-    return tr("{number} of {count} · {title}.", number=number, count=count, title=title)
+    if step.title.endswith(_ENDS_OF_SENTENCES):
+        return tr("{number} of {count} · {sentence}", number=number, count=count, sentence=step.title)
+    return tr("{number} of {count} · {title}.", number=number, count=count, title=step.title)
 
 
 def words_of(step: Step, guess: str | None, explained: bool) -> str:

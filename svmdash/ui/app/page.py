@@ -23,7 +23,7 @@ from svmdash.ui.stage.scene import Draw, draw_scene
 from svmdash.ui.state import address
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.table import UPLOAD
-from svmdash.ui.state.settings import Settings
+from svmdash.ui.state.settings import Settings, from_query
 from svmdash.ui.state.tab import current_session, exchange_tokens
 from svmdash.ui.translating import current_language, set_language, shown, st
 from svmdash.wording import tr
@@ -45,11 +45,12 @@ def view_named(views: Sequence[View], name: str | None) -> View:
 
 def follow_address(session: Session, page: str, views: Sequence[View], query: Mapping[str, str]) -> None:
     session.notices = []
+    was_shown = (page, frozenset(query.items())) in session.addresses
     address.follow(session, page, query, lambda name: view_named(views, name).sample)
     room = rooms.find(session.settings.room)
-    if room is None:
+    if room is None and not was_shown:
         tour.follow_link(session)
-    elif "data" not in query:
+    elif room and page == "home" and from_query(query)[0].keys() <= {"room", "lang"}:
         rejoin(session, room)  # This is the room's own link, and not the address of a tab inside it.
 
 

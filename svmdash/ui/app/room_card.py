@@ -83,7 +83,9 @@ def _room_menu(session: Session, room: Room) -> None:
         show_qr_code(link)
         show_link(link, key="room")
         with cards.row_of_buttons():
-            download(tr("Download the answers"), "answers.csv", lambda: csv_bytes(room.answers()))
+            download(
+                tr("Download the answers"), "answers.csv", lambda: csv_bytes(room.answers(session.language))
+            )
             st.button(tr("Close the room"), type="tertiary", on_click=room.close, args=(session.badge,))
         say(tr("Closing the room forgets its answers."))
 

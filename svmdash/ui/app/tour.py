@@ -9,9 +9,11 @@ from svmdash.ui.classroom.lesson import Step, settings_in
 from svmdash.ui.classroom.shelf import lesson_for, served_lesson
 from svmdash.ui.classroom.steps import set_up, show_why
 from svmdash.ui.state.session import Session
-from svmdash.ui.state.settings import Settings
+from svmdash.ui.state.setting_groups.fields import Scope
+from svmdash.ui.state.setting_groups.table import UPLOAD
+from svmdash.ui.state.settings import Settings, values_of
 from svmdash.ui.translating import st
-from svmdash.wording import tr
+from svmdash.wording import tr, trn
 
 
 def read_steps() -> list[Step]:
@@ -25,8 +27,11 @@ def _step(session: Session, number: int) -> Step | None:
         steps = lesson_for(session.badge).steps
         if number <= len(steps):
             return steps[number - 1]
-        problem: str = tr(
-            "The tour has {count} steps, so there is no step {number}.", count=len(steps), number=number
+        problem: str = trn(
+            "The tour has {count} step, so there is no step {number}.",
+            "The tour has {count} steps, so there is no step {number}.",
+            len(steps),
+            number=number,
         )
     except InputError as error:
         problem = str(error)
@@ -45,8 +50,18 @@ def go_to(session: Session, number: int) -> None:
     """Open a step: as the learner left it if they have been there, and otherwise as it begins."""
     step = _step(session, number)
     if step is not None:
-        settings = session.tour_steps.get(number) or Settings(**settings_in(step.setup))
+        settings = _as_left(session, number) or Settings(**settings_in(step.setup))
         set_up(session, step.page, replace(settings, tour=number))
+
+
+def _as_left(session: Session, number: int) -> Settings | None:
+    settings = session.tour_steps.get(number)
+    if settings is None or settings.data != UPLOAD:
+        return settings
+    if not session.uploaded:
+        return None
+    # What stood on one upload's rows must reach no other table, least of all a sample, whose link shows it.
+    return replace(settings, **values_of(session.uploaded[-1].settings, Scope.ROWS))
 
 
 def follow_link(session: Session) -> None:

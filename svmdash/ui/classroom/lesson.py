@@ -70,13 +70,13 @@ class Lesson:
 
 
 def settings_in(query: str) -> dict[str, Any]:
-    """Return the settings that a step's `setup` or `outcome` names."""
+    """Return the settings that a step's `setup` or `outcome` names. A blank one goes back to its default."""
     values = {}
-    for name, text in parse_qsl(query):
-        if name not in _SETTINGS:
+    for name, text in parse_qsl(query, keep_blank_values=True):
+        if text and name not in _SETTINGS:
             raise InputError(tr("There is no setting called {name}.", name=quoted(name)))
-        if name not in _OF_THE_FRAME:
-            values[name] = read_setting(name, text)
+        if name in _SETTINGS - _OF_THE_FRAME:
+            values[name] = read_setting(name, text) if text else getattr(Settings(), name)
     return values
 
 
@@ -91,8 +91,10 @@ def as_outcome(step: Step, settings: Settings) -> str:
     # A setting that went back to its default has to be spelled out too.
     defaults = {name: getattr(Settings(), name) for name in before}
     after = defaults | settings_in(as_setup(settings))
-    changed = {name: value for name, value in after.items() if value not in (None, before.get(name))}
-    return urlencode({name: write_setting(name, value) for name, value in changed.items()})
+    changed = {name: value for name, value in after.items() if value != before.get(name)}
+    return urlencode(
+        {name: "" if value is None else write_setting(name, value) for name, value in changed.items()}
+    )
 
 
 def read_lesson(content: bytes, name: str) -> Lesson:

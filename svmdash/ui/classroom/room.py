@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from svmdash.errors import InputError
+from svmdash.languages import ENGLISH, in_language
 from svmdash.ui.classroom.lesson import Lesson, Step, settings_in
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Place, Scope
@@ -148,14 +149,15 @@ class Room:
             counts = Counter(self._votes.get(number, {}).values())
         return {option: counts[option] for option in step.options} if step else {}
 
-    def answers(self) -> pd.DataFrame:
+    def answers(self, language: str = ENGLISH) -> pd.DataFrame:
         """Return every step's tally, with a row for each option."""
         rows = [
             (number, step.title, step.predict, option, option == step.answer if step.answer else None, count)
             for number, step in enumerate(self.lesson.steps, 1)
             for option, count in self.tally(number).items()
         ]
-        return pd.DataFrame(rows, columns=["step", "title", "question", "option", "right", "students"])
+        columns = ["step", "title", "question", "option", "right", "students"]
+        return pd.DataFrame(in_language(rows, language), columns=columns)
 
     def drawn_lines(self) -> dict[Hashable, tuple[Line, ...]]:
         """Return a line for each student who has drawn one on a sample, by the points that it is drawn on."""

@@ -6,8 +6,9 @@ from svmdash.errors import InputError
 from svmdash.ui.classroom.lesson import Step, settings_in
 from svmdash.ui.classroom.room import Room, Seat, rooms
 from svmdash.ui.state.session import FIRST_SAMPLE, Session
+from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.setting_groups.table import UPLOAD
-from svmdash.ui.state.settings import Settings
+from svmdash.ui.state.settings import Settings, defaults_of
 from svmdash.wording import tr
 
 
@@ -24,9 +25,12 @@ def set_up(session: Session, page: str, settings: Settings) -> None:
 
 def show_why(session: Session, step: Step) -> None:
     outcome = settings_in(step.outcome)
-    data = outcome.pop("data", UPLOAD)
-    if data != UPLOAD:
+    data = outcome.pop("data", None)
+    if data not in (None, UPLOAD):
         session.choose(data)
+    elif _is_on_own_table(session, step):
+        # The step's points and places belong to its sample.
+        outcome = {name: value for name, value in outcome.items() if name not in defaults_of(Scope.ROWS)}
     session.workspace.update(**outcome, explained=True)
 
 
@@ -74,6 +78,8 @@ def attend(session: Session, page: str) -> tuple[Room, Seat] | None:
 
 def is_at(session: Session, page: str, step: Step) -> bool:
     """Return whether a tab is on a step's page, and not at work on a table of its own."""
-    if session.workspace.upload and settings_in(step.setup).get("data") != UPLOAD:
-        return False
-    return page == step.page
+    return page == step.page and not _is_on_own_table(session, step)
+
+
+def _is_on_own_table(session: Session, step: Step) -> bool:
+    return session.workspace.upload is not None and settings_in(step.setup).get("data") != UPLOAD
