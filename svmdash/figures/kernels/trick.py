@@ -1,5 +1,7 @@
 """Two points, the products of their features, and the work that a kernel saves."""
 
+import math
+
 import numpy as np
 
 from svmdash.figures.theme import (
@@ -66,7 +68,9 @@ def work_figure(columns: int, degree: int) -> Figure:
         counts = [float(count(columns, each)) for each in degrees]
         traces.append(line(degrees, counts, colour, 2.5, **named(name, "d = %{x}: %{y:.4~g}")))
         traces.append(dots([degree], [counts[degree - 1]], {"color": colour, "size": 11}))
-    yaxis = axis(tr("multiplications"), type="log", exponentformat="power")
+    # Left alone, Plotly labels 2 and 5 between the powers of ten, which read as counts.
+    decades = math.log10(feature_count(columns, MAX_DEGREE))
+    yaxis = axis(tr("multiplications"), type="log", exponentformat="power", dtick=math.ceil(decades / 7))
     if feature_count(columns, MAX_DEGREE) < 1e4:
         yaxis = axis(tr("multiplications"), rangemode="tozero")
     return figure(traces, axis(tr("degree d"), dtick=1, tickangle=0), yaxis)

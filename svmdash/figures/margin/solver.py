@@ -72,7 +72,7 @@ def progress_figure(run: Run, step: int) -> Figure:
         traces.append(dots([step], values[[step]], {"color": colour, "size": 10}, cliponaxis=False))
     # Most of the gap closes in the first steps, so the axis grows only as it is needed.
     last = min(run.steps, 10 * (step // 10 + 1))
-    xaxis = axis(tr("step"), range=[0, last + 0.3], dtick=last // 6 + 1)
+    xaxis = axis(tr("step"), range=[-0.03 * last, last + 0.3], dtick=last // 6 + 1)
     return figure(traces, xaxis, yaxis)
 
 

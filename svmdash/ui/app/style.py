@@ -4,9 +4,13 @@ import json
 from functools import cache
 from pathlib import Path
 
+from svmdash.io.limits import MEGABYTE
+from svmdash.languages import ENGLISH
 from svmdash.ui.app.pages import GROUPS
+from svmdash.ui.state.files import largest_file
 from svmdash.ui.state.settings import Settings
-from svmdash.ui.translating import shown
+from svmdash.ui.translating import current_language, shown
+from svmdash.wording import tr
 
 _STYLES = Path(__file__).with_name("styles")
 
@@ -23,7 +27,12 @@ def style_sheet(settings: Settings, taken: float) -> str:
         rules += style_file("present.css")
     if settings.alone:
         rules += style_file("alone.css")
+    words = {f"before-{page}": heading for page, heading in GROUPS.items()}
+    if current_language() != ENGLISH:
+        rules += style_file("translated.css")
+        words["upload"] = tr("Choose a file")
+        words["upload-limit"] = tr("At most {size:,} MB", size=largest_file() // MEGABYTE)
     variables = [f"--svm-taken: {taken}rem;"]
-    for page, heading in GROUPS.items():
-        variables.append(f"--svm-before-{page}: {json.dumps(shown(heading), ensure_ascii=False)};")
+    for name, text in words.items():
+        variables.append(f"--svm-{name}: {json.dumps(shown(text), ensure_ascii=False)};")
     return f"<style>{rules} html {{ {' '.join(variables)} }}</style>"
