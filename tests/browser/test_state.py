@@ -94,14 +94,27 @@ def test_the_points_that_are_downloaded_are_those_shown(visitor):
 
 
 def test_grid_settings_stay_put_while_a_sweep_runs(visitor):
-    visitor.page.goto(visitor.root + "/bias_variance?data=digits&size=15&folds=7")
-    visitor.page.locator(".svm-halt", has_text="Stop").wait_for()
-    visitor.page.get_by_text("Grid settings").click()
-    box = visitor.page.get_by_label("Range of C")
-    during = box.bounding_box()
+    page = visitor.open("/bias_variance?data=digits&size=3&folds=10").press("Grid settings").page
+    size = page.get_by_label("Values in a range, typed", exact=True)
+    box = page.get_by_label("Values of C")
+    size.fill("21")
+    box.evaluate(
+        """box => {
+          const stage = box.closest(".svm-stage");
+          window.seen = [];
+          const record = () => window.seen.push([
+            !stage.querySelector(".svm-progress").hidden,
+            box.getBoundingClientRect().top - stage.getBoundingClientRect().top,
+          ]);
+          new MutationObserver(record).observe(stage, { attributeFilter: ["data-drawn"] });
+        }"""
+    )
+    size.press("Enter")
     box.fill("1 to 1")
     assert has_heatmap(visitor.settle())
-    assert (box.bounding_box(), box.input_value()) == (during, "1 to 1")
+    sweeping, tops = zip(*page.evaluate("window.seen"), strict=True)
+    assert set(sweeping) == {True, False}
+    assert (len(set(tops)), box.input_value()) == (1, "1 to 1")
 
 
 @pytest.mark.parametrize("seed", [0])
