@@ -13,13 +13,16 @@ from hypothesis import strategies as some
 from svmdash.errors import InputError
 from svmdash.ui import compat
 from svmdash.ui.app import cards, tour
+from svmdash.ui.app.share import embeddable_controls
 from svmdash.ui.classroom import herald, shelf
 from svmdash.ui.classroom import room as limits
 from svmdash.ui.classroom.lesson import Lesson, Step, as_outcome, as_setup, read_lesson, write_lesson
 from svmdash.ui.classroom.room import rooms
 from svmdash.ui.classroom.steps import attend, rejoin, show_why
+from svmdash.ui.controls.second_file import receive_second_file
 from svmdash.ui.state.session import Session, badge_in
 from svmdash.ui.state.settings import Settings, read_setting
+from svmdash.ui.state.uploads import TEST_FILE
 from tests.ui.tab import Tab
 
 VERSION_1 = Path(__file__).with_name("fixtures") / "lesson_version_1.toml"
@@ -242,3 +245,11 @@ def test_the_tours_answers_are_downloaded_in_the_teachers_language(room):
     room.lesson = shelf.served_lesson()
     assert room.answers()["title"][0] == "The hinge cost"
     assert not room.answers("zh")["title"].map(str.isascii).any()
+
+
+def test_an_embedding_link_names_no_label_of_a_second_file():
+    tab = Tab("/model?view=export&size=3&kernel=linear").upload(TABLE)
+    receive_second_file(tab.session, TEST_FILE, "more.csv", TABLE.replace(b"k1", b"private"))
+    assert any("private" in name for name in tab.draw().controls)
+    assert not any("private" in name for name in embeddable_controls(tab.scene))
+    assert "C" in embeddable_controls(tab.go("margin").scene)

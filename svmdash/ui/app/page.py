@@ -11,7 +11,7 @@ from svmdash.ui.app.messages import show_messages
 from svmdash.ui.app.pages import PAGES, QUESTIONS
 from svmdash.ui.app.room_card import room_card
 from svmdash.ui.app.router import routed_page, script_of
-from svmdash.ui.app.share import share_dialog
+from svmdash.ui.app.share import embeddable_controls, share_dialog
 from svmdash.ui.app.sidebar import sidebar
 from svmdash.ui.app.style import style_file, style_sheet
 from svmdash.ui.app.teach import teach_dialog
@@ -176,8 +176,7 @@ def _heading(session: Session, page: str, view: View, may_teach: bool) -> None:
     if teaching:
         teach_dialog(session, page)
     elif sharing:
-        controls = draw_scene(session, view.draw).controls
-        share_dialog(session, page, {each.name: each.label for each in controls})
+        share_dialog(session, page, embeddable_controls(draw_scene(session, view.draw)))
 
 
 def _language_switch(session: Session) -> None:

@@ -8,6 +8,7 @@ from svmdash.ui.app.links import link_to, show_link, show_qr_code, warn_if_priva
 from svmdash.ui.app.pages import QUESTIONS
 from svmdash.ui.classroom.shelf import draft_of
 from svmdash.ui.controls.widgets import say
+from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.address import MAX_LINK_CHARACTERS, query_of
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.settings import Settings, to_query
@@ -15,6 +16,13 @@ from svmdash.ui.translating import shown, st
 from svmdash.wording import tr
 
 _FRAME_HEIGHT = 620
+
+
+def embeddable_controls(scene: Scene) -> dict[str, str]:
+    """Return the labels of the controls that a link may name, by their names."""
+    # The menus of a second file are named after its labels, which no link may hold.
+    private = tuple(f"{slot} " for slot in scene.workspace.second_files)
+    return {each.name: each.label for each in scene.controls if not each.name.startswith(private)}
 
 
 def share_dialog(session: Session, page: str, controls: Mapping[str, str]) -> None:
