@@ -1,5 +1,6 @@
 """The tour, shared links, phones and accessibility."""
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -7,6 +8,8 @@ from svmdash.ui.app.tour import read_steps
 from tests.browser.driver import as_number, serving
 from tests.browser.hosts import PHONE
 from tests.browser.views import PATHS
+
+DIRECTIONS = {"rises": 1, "falls": -1, "stays": 0}
 
 
 def test_every_claim_of_the_tour(visitor):
@@ -21,9 +24,11 @@ def test_every_claim_of_the_tour(visitor):
         assert step.claims
         assert after != before
         for label, claim in step.claims.items():
-            change = as_number(after[label]) - as_number(before[label])
-            holds = {"rises": change > 0, "falls": change < 0, "stays": change == 0}
-            assert holds.get(claim, after[label] == claim), (step.title, label, before[label], after[label])
+            if claim in DIRECTIONS:
+                change = as_number(after[label]) - as_number(before[label])
+                assert np.sign(change) == DIRECTIONS[claim], (step.title, label)
+            else:
+                assert after[label] == claim, (step.title, label)
         visitor.press("Next" if number < len(steps) else "Finish")
     assert "tour" not in visitor.query
     assert f"7 of {len(steps)}" in visitor.open("/?tour=7").text
