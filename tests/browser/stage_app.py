@@ -7,6 +7,7 @@ import streamlit as st
 
 from svmdash.errors import InputError
 from svmdash.figures.theme import axis, dots, figure
+from svmdash.ui.compat import serve_scripts_quickly
 from svmdash.ui.stage.component import stage
 from svmdash.ui.state.results import solver_ready
 
@@ -50,6 +51,7 @@ def view(workspace, scene):
 
 
 solver_ready.set()
+serve_scripts_quickly()
 if "runs" not in st.session_state:
     st.session_state.update(runs=0, steps=["0"], weight=0.0, taps=[], searching=False, following=False)
 stage("home", "test", view)
