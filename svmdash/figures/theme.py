@@ -77,7 +77,7 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 
 
 def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
-    """Return a logarithmic axis whose ticks are at round numbers, written in full."""
+    """Return a logarithmic axis whose ticks are at round numbers."""
     low, high = np.log10([np.min(values), np.max(values)])
     steps: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)
     if high - low > 3.2:
@@ -87,8 +87,15 @@ def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
     ticks = [step * 10.0**power for power in range(int(low) - 1, int(high) + 2) for step in steps]
     if high - low <= 0.5:
         ticks = np.geomspace(10**low, 10**high, 4).tolist()
-    labels = [f"{float(f'{tick:.3g}'):g}" for tick in ticks]
-    return axis(title, type="log", tickvals=ticks, ticktext=labels, **options)
+    return axis(title, type="log", tickvals=ticks, ticktext=[_tick_label(tick) for tick in ticks], **options)
+
+
+def _tick_label(tick: float) -> str:
+    digits, _, exponent = f"{float(f'{tick:.3g}'):g}".partition("e")
+    if not exponent:
+        return digits
+    power = f"10<sup>{int(exponent)}</sup>".replace("-", "−")
+    return power if digits == "1" else f"{digits}×{power}"
 
 
 def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> Figure:

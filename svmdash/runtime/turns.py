@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 _LEASE_SECONDS = 0.5
 """A turn that has lasted this long no longer holds the others up."""
-_PENALTY = 20
-"""A turn's place in the queue is put back by this many times its expected length."""
+_PENALTY = 50
+"""A turn's place in the queue is put back by this many times its expected length, to pass a whole crowd."""
+_LONGEST_PENALTY_SECONDS = 10
 
 
 @dataclass(eq=False)
@@ -28,7 +29,7 @@ class Turns:
 
     @contextmanager
     def take(self, expected_seconds: float) -> Iterator[None]:
-        turn = _Turn(due=time.monotonic() + _PENALTY * min(expected_seconds, _LEASE_SECONDS))
+        turn = _Turn(due=time.monotonic() + min(_PENALTY * expected_seconds, _LONGEST_PENALTY_SECONDS))
         with self._changed:
             self._turns.append(turn)
             while not self._may_start(turn):

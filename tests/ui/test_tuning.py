@@ -74,7 +74,8 @@ def test_lists_ranges_and_the_guides_grid():
     np.testing.assert_allclose(np.log2(np.unique(table["gamma"])), np.arange(-15, 4, 2))
     axis = json.loads(tab.send("gamma", "1").scene.charts[0].figure)["layout"]["xaxis"]
     assert axis["title"]["text"] == "γ"
-    np.testing.assert_allclose(1 / (2 * np.array(axis["tickvals"]) ** 2), np.array(axis["ticktext"], float))
+    gammas = [float(text.replace("10<sup>−", "1e-").removesuffix("</sup>")) for text in axis["ticktext"]]
+    np.testing.assert_allclose(1 / (2 * np.array(axis["tickvals"]) ** 2), gammas)
 
 
 @pytest.mark.parametrize("name", ["formats/ex6data3.mat", "reference/ex6data3_train.csv"])

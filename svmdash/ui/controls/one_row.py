@@ -176,14 +176,14 @@ def _words(scene: Scene, train: Dataset, name: str, found: RowReasons, original:
     label = quoted(train.classes[code])
     sentences = [
         tr(
-            "For row {name} the model predicts **{label}**, which has a probability of **{share:.2f}**.",
+            "For row {name} the model predicts **{label}**, which has a probability of **{share:.3f}**.",
             name=quoted(name),
             label=label,
             share=found.probabilities[code],
         )
     ]
     if original is not None:
-        sentences.append(tr("Before your changes it was {share:.2f}.", share=original.probabilities[code]))
+        sentences.append(tr("Before your changes it was {share:.3f}.", share=original.probabilities[code]))
     strongest = found.contributions.index[0]
     side = found.for_class if found.contributions.iloc[0] > 0 else found.against_class
     sentences.append(
