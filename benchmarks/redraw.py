@@ -1,9 +1,11 @@
 """From an input in Chromium until the chart and its read-outs have been painted.
 
 Every slider, every chart with points to drag and every heatmap is found on the pages themselves.
+`python -m benchmarks.redraw 300` times only that number of rows.
 """
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from playwright.sync_api import Locator, sync_playwright
@@ -81,18 +83,24 @@ def time_view(visitor: Visitor, path: str, rows: int) -> dict[str, str]:
     return cells
 
 
-def table_rows(visitor: Visitor) -> Iterator[list[str]]:
+def table_rows(visitor: Visitor, sizes: Sequence[int]) -> Iterator[list[str]]:
     for path in PATHS:
-        columns = [time_view(visitor, path, rows) for rows in ROWS]
+        columns = [time_view(visitor, path, rows) for rows in sizes]
         for name in columns[0]:
             yield [f"{path}: {name}", *(column.get(name, "") for column in columns)]
 
 
-def main() -> None:
+def main(sizes: Sequence[int] = ROWS) -> None:
     with sync_playwright() as playwright, serving() as server:
         visitor = Visitor(launch(playwright), server.url)
-        print_table(["Median (first move)", *(f"{rows:,} rows" for rows in ROWS)], table_rows(visitor))
+        print_table(
+            ["Median (first move)", *(f"{rows:,} rows" for rows in sizes)], table_rows(visitor, sizes)
+        )
         for page in ("margin", "cost", ""):
             visitor.open(f"/{page}?data=moons&rows=300")
             rate = redraws_a_second(visitor.page.locator('[data-control="C"] [type="range"]'))
             print(f"Dragging C on /{page}, 300 rows: {rate:.0f} redraws a second")
+
+
+if __name__ == "__main__":
+    main([int(rows) for rows in sys.argv[1:]] or ROWS)

@@ -89,7 +89,7 @@ async def stop(server: Server) -> str:
     process = psutil.Process(server.process.pid)
     async with visiting(server.url, "model", "view=export&kernel=gaussian&size=3&C=1e9&sigma=20") as guest:
         await guest.upload(table_of(9000, 5))
-        while guest.scene["progress"] and "all rows" not in guest.scene["progress"]["activity"]:
+        while guest.scene["progress"] and "9,000 rows" not in guest.scene["progress"]["activity"]:
             await guest.poll()
         if not guest.scene["progress"]:
             return "the fit ended before it could be stopped"

@@ -89,7 +89,9 @@ class Search:
 
     def fill(self, grid: Grid, progress: Progress, column_order: list[int] | None = None) -> Grid:
         """Make the fits of a blank grid. Its records fill in as they finish, in `column_order` if given."""
-        shape = SweepShape.of(self.data, self.splits, len(grid.Cs), len(grid.values))
+        # The splits may name only sampled rows, so their share of the table says nothing about the folds.
+        training_share = max(fold.training for fold in self.folds) / len(self.sample.rows)
+        shape = SweepShape(training_share, len(self.folds), len(grid.Cs), len(grid.values))
         plan = plan_sweep(self.data, grid.spec, shape, len(self.sample.rows))
         with memory.reserved(plan.size, progress):
             start = time.perf_counter()

@@ -1,4 +1,5 @@
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,9 @@ from sklearn.svm import SVC
 
 import svmdash
 from svmdash import InputError, sweep
+from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress, Stopped
+from svmdash.tuning.again import sweep_again
 from svmdash.tuning.metrics import METRICS
 from tests.oracles import assert_predicts_as_svc, blobs, dataset
 
@@ -126,6 +129,17 @@ def test_a_small_budget_samples_and_says_so(monkeypatch):
     grid = sweep(blobs(0, 4000), C=1, sigma=[1, 2])
     assert len(grid.sample) < 4000
     assert "64 MB" in grid.notes[0]
+
+
+def test_sweeping_a_sample_again_reserves_room_for_its_gram_matrix(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(60_000, 2))
+    data = svmdash.load(pd.DataFrame(points, columns=["a", "b"]).assign(y=points[:, 0] > 0), "y")
+    grid = svmdash.sweep(data, C=1, sigma=1)
+    sizes = []
+    monkeypatch.setattr(memory, "reserved", lambda size, progress: sizes.append(size) or nullcontext())
+    sweep_again(data, grid, [1], [1], Progress())
+    distances_and_gram = 2 * 4 * grid.folds[0].training * len(grid.sample)
+    assert sizes[0] > distances_and_gram
 
 
 def test_another_thread_can_stop_a_sweep():
