@@ -17,8 +17,9 @@ def cost_figure(plane: Plane, costs: Costs, code: int) -> Figure:
     sign = 2 * code - 1
     own = plane.codes == code
     colour = colour_of(plane.look(code))
-    reach = float(max(np.ceil(np.abs(costs.line.z).max() + 0.2), 4))
-    top = float(max(np.ceil(costs.costs.max() + 0.2), 4))
+    # The axes grow in large steps, so that they mostly stand still during a drag.
+    reach = float(4 * np.ceil((np.abs(costs.line.z).max() + 0.2) / 4))
+    top = float(max(2 * np.ceil((costs.costs.max() + 0.2) / 2), 4))
     along = np.union1d(np.linspace(-reach, reach, 61), np.linspace(-4, 4, 33))
     marker = class_marker(plane, code, marker_size(plane))
     label: dict[str, Any] = {

@@ -116,7 +116,9 @@ class Stage {
     classList.toggle("svm-present", scene.present);
     classList.toggle("svm-alone", scene.alone);
     // This picks the fonts and the rules for breaking lines, and the voice of a screen reader.
-    document.documentElement.lang = scene.language.replace("_", "-");
+    // Setting it, even to the same value, restyles the whole page.
+    const language = scene.language.replace("_", "-");
+    if (document.documentElement.lang !== language) document.documentElement.lang = language;
     this.controls.show(scene.controls, scene.labels, this.link.settled);
     this.status.show(scene);
     // While a result is on its way, the last one stays in place, faded.
