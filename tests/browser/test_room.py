@@ -9,6 +9,7 @@ from tests.browser.driver import as_number, serving
 from tests.browser.hosts import PHONE
 from tests.browser.views import PATHS
 
+FINGER_PATH = ((-1.5, 1.5), (-1.4, 0), (-1.5, -1.4))
 DIRECTIONS = {"rises": 1, "falls": -1, "stays": 0}
 
 
@@ -86,9 +87,11 @@ def test_presenter_mode(visitor):
 def test_a_finger_drags_a_point(new_visitor):
     phone = new_visitor(**PHONE).open("/margin?data=separable&points=60_-1.5_1.5_1")
     before, touch = phone.readouts, phone.context.new_cdp_session(phone.page)
-    for kind, place in (("Start", (-1.5, 1.5)), ("Move", (-1.4, 0)), ("Move", (-1.5, -1.4)), ("End", None)):
-        fingers = [dict(zip("xy", phone.pixels("margin", *place), strict=True))] if place else []
+    # On the way, the legend gains a line. The axes must stay where they were when the finger came down.
+    path = [dict(zip("xy", phone.pixels("margin", *place), strict=True)) for place in FINGER_PATH]
+    for kind, fingers in (("Start", path[:1]), ("Move", path[1:2]), ("Move", path[2:]), ("End", [])):
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+        phone.page.wait_for_timeout(500)
     assert list(map(float, phone.settle().query["points"].split("_"))) == pytest.approx(
         [60, -1.5, -1.4, 1], abs=0.03
     )

@@ -27,7 +27,8 @@ export class Painter {
   paint(job) {
     const before = this.job;
     this.job = job;
-    const hasSameSurroundings = before && SURROUNDINGS.every((name) => job[name] === before[name]);
+    const isLetGo = this.hasHeldMargins && !job.held;
+    const hasSameSurroundings = before && !isLetGo && SURROUNDINGS.every((name) => job[name] === before[name]);
     if (hasSameSurroundings && job.figure === before.figure) return;
     const moved = hasSameSurroundings && this.keepsRanges(job) && movedTraces(this.div, job.figure, before.figure);
     if (moved) {
@@ -96,6 +97,12 @@ export class Painter {
   react(job, ranges) {
     const { data, layout } = this.prepared(job.figure, job, ranges);
     if (job.present) layout.margin.t *= PRESENTING.text;
+    // A legend that gains or loses a line in mid-drag would move the axes under the pointer.
+    this.hasHeldMargins = Boolean(job.held && this.div._fullLayout);
+    if (this.hasHeldMargins) {
+      const { l, r, t, b } = this.div._fullLayout._size;
+      layout.margin = { ...layout.margin, l, r, t, b, autoexpand: false };
+    }
     layout.font.family = getComputedStyle(this.div).fontFamily;
     layout.width = job.width;
     layout.height = job.height;
