@@ -17,7 +17,7 @@ from svmdash.export.settings import SavedSettings
 from svmdash.models.testing import score_on_test
 from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance import resamples
-from svmdash.studies.bias_variance.boundaries import Canvas
+from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
 from svmdash.studies.bias_variance.curves import learning_curve
 from svmdash.studies.kernels.gallery import gallery
 from svmdash.studies.model.comparison import compare_models
@@ -49,7 +49,7 @@ def through_python(path: Path) -> dict[str, float]:
 
     def one_cell() -> None:
         resamples.decompose_cells(train, grid, grid.Cs[[cell[0]]], grid.values[[cell[1]]], Progress())
-        if grid.spec.text is None:
+        if can_be_drawn(grid.spec):
             resamples.resampled_boundaries(
                 Canvas.of(train, grid.spec), grid.Cs[cell[0]], grid.values[cell[1]], Progress()
             )
