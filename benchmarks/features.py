@@ -60,7 +60,7 @@ def through_python(path: Path) -> dict[str, float]:
         "resamples along both axes",
         partial(resamples.decompose_through, train, grid, grid.Cs[cell[0]], grid.values[cell[1]], Progress()),
     )
-    step("gallery", partial(gallery, train, plane.at_most(500), grid.metric, Progress()))
+    step("gallery", partial(gallery, train, plane, grid.metric, Progress(), text=grid.spec.text))
     step("other models", partial(compare_models, train, grid, Progress()))
     model = step("fit", partial(svmdash.fit, train, **best))
     step("test report", partial(score_on_test, model, test, Progress()))
