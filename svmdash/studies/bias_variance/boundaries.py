@@ -7,16 +7,14 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
-from svmdash.studies.plane.boundary import Boundary
+from svmdash.studies.plane.boundary import NEVER_STOP, Boundary, fit_boundary
 from svmdash.studies.plane.mesh import Mesh
 from svmdash.studies.plane.projection import Plane, plane_of
-from svmdash.svm.voting import fit_one_vs_one
 from svmdash.tuning.folds import Sample, stratified_sample
 from svmdash.tuning.spec import ModelSpec
 
 MAX_ROWS = 800
 _MESH_CELLS = 56
-_NEVER_STOP = np.zeros(1, np.uint8)
 
 
 def can_be_drawn(spec: ModelSpec) -> bool:
@@ -54,15 +52,7 @@ class Canvas:
         return self.spec.kernel.gram(self.places[: len(self.plane)], self.places, value)
 
     def boundary(
-        self, gram: np.ndarray, C: float, counts: np.ndarray | float = 1.0, stop: np.ndarray = _NEVER_STOP
+        self, gram: np.ndarray, C: float, counts: np.ndarray | float = 1.0, stop: np.ndarray = NEVER_STOP
     ) -> Boundary:
         """Fit the model with each row counted `counts` times."""
-        size = len(self.plane)
-        fits = fit_one_vs_one(
-            gram, len(self.places), self.starts, self.weights * counts, np.array([C], float), True, stop
-        )
-        on_mesh = fits.decision_values[0, :, size:]
-        # A class with no rows meets no rival, which leaves its values where they started.
-        return Boundary(
-            self.mesh, np.where(on_mesh < 1e299, on_mesh, -1.0), fits.winners[0, :size], fits.alpha[0]
-        )
+        return fit_boundary(self.mesh, gram, self.starts, self.weights * counts, C, stop)

@@ -12,6 +12,8 @@ from svmdash.tuning.grid import TRAINING, VALIDATION, Cell, Grid
 
 SHARES = (0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _HALF = SHARES.index(0.5)
+_LEAST_GAIN = 0.01
+_WIDE_GAP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +39,35 @@ class LearningCurve:
         variances = known_mean((scores - means[..., None]) ** 2, axis=-1, less=1)
         return means, np.sqrt(np.nan_to_num(variances))
 
+    @property
+    def finished(self) -> bool:
+        return bool(self.grid.finished.iloc[0, 0])
+
     def outlook(self, metric: str) -> "Outlook":
-        means = self.means_and_spreads(metric)[0]
-        gain = means[VALIDATION, -1] - means[VALIDATION, _HALF]
-        return Outlook(float(gain), float(means[TRAINING, -1] - means[VALIDATION, -1]))
+        means, spreads = self.means_and_spreads(metric)
+        return Outlook(
+            half=float(means[VALIDATION, _HALF]),
+            validation=float(means[VALIDATION, -1]),
+            training=float(means[TRAINING, -1]),
+            standard_error=float(spreads[VALIDATION, -1] / np.sqrt(len(self.grid.folds) / len(SHARES))),
+        )
 
 
 @dataclass(frozen=True)
 class Outlook:
-    gain: float
-    """How much the validation score rose from half the rows to all of them."""
-    gap: float
-    """How far it still stands below the training score."""
+    half: float
+    """This is the validation score with half the rows. The other numbers are with all of them."""
+    validation: float
+    training: float
+    standard_error: float
 
     @property
-    def more_rows_would_help(self) -> bool:
-        return self.gain > 0.01 or self.gap > 0.05
+    def is_rising(self) -> bool:
+        return self.validation - self.half > max(_LEAST_GAIN, self.standard_error)
+
+    @property
+    def has_a_wide_gap(self) -> bool:
+        return self.training - self.validation > _WIDE_GAP
 
 
 def learning_curve(data: Dataset, grid: Grid, cell: Cell, progress: Progress) -> LearningCurve:

@@ -44,11 +44,11 @@ def diagnose(grid: Grid, cell: Cell, learned: bool, scored: Grid | None = None) 
     scored = scored or grid
     training, validation = scored.means[:, *cell].tolist()
     top_training, top = grid.means[:, *grid.top_cell]
-    if not learned:
-        return Diagnosis("nothing learned", training, validation)
-    better = _nearest_tied(grid, scored.Cs[cell[0]], scored.values[cell[1]])
+    better = _nearest_tied(grid, scored.Cs[cell[0]], scored.values[cell[1]]) if learned else None
     if not scored.finished.iloc[cell]:
         return Diagnosis("unfinished", training, validation, better)
+    if not learned:
+        return Diagnosis("nothing learned", training, validation)
     is_best = scored is grid and cell == grid.best_cell
     if is_best or validation >= top - max(_NEGLIGIBLE, grid.standard_error(grid.top_cell)) - 1e-12:
         return Diagnosis("about right", training, validation)

@@ -1,6 +1,7 @@
 """This module measures bias and variance by refitting on resamples."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from math import comb
 
 import numpy as np
@@ -11,8 +12,10 @@ from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance.boundaries import Canvas
+from svmdash.svm.voting import OneVsOne
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.refits import Refits
+from svmdash.tuning.turns import run_in_turns
 
 RESAMPLES = 50
 MAX_ROWS = 2000
@@ -37,6 +40,8 @@ class BiasVariance:
     """This is all disagreement with the commonest prediction."""
     rows: int = 0
     """This many rows were resampled."""
+    finished: bool = True
+    """If this is false, the solver stopped short on a resample, and none of the numbers may be shown."""
 
 
 def resamples_for(data: Dataset) -> int:
@@ -95,9 +100,36 @@ def decompose_cells(
     parts = []
     with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, progress):
         for number, value in enumerate(values):
-            winners = refits.predictions(refits.gram(value), Cs, counts, progress.step(number, len(values)))
-            parts += [decompose(each, counts == 0, codes, refits.weights) for each in winners]
+            winners, finished = _refit(refits, value, Cs, counts, progress.step(number, len(values)))
+            for predictions, is_finished in zip(winners, finished.tolist(), strict=True):
+                found = decompose(predictions, counts == 0, codes, refits.weights)
+                parts.append(replace(found, finished=is_finished))
     return parts
+
+
+def _refit(
+    refits: Refits, value: float, Cs: np.ndarray, counts: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the predicted classes as [C, resample, row], and for each C whether every fit finished."""
+    gram = refits.gram(value)
+    winners = np.empty((len(Cs), *counts.shape), np.uint8)
+    finished = np.empty((len(Cs), len(counts)), bool)
+    spare: list[OneVsOne] = []
+
+    def fit(resample: int) -> Iterator[None]:
+        try:
+            fitter = spare.pop()
+        except IndexError:
+            fitter = OneVsOne(np.diff(refits.starts), len(Cs))
+        weights = refits.weights * counts[resample]
+        fits = yield from fitter.turns(gram, len(weights), refits.starts, weights, Cs, False, progress.flag)
+        winners[:, resample] = fits.winners
+        finished[:, resample] = fits.finished
+        spare.append(fitter)
+        progress.report(resample / len(counts))
+
+    run_in_turns([fit(resample) for resample in range(len(counts))], progress)
+    return winners, np.asarray(finished.all(axis=1))
 
 
 def decompose_through(
@@ -109,17 +141,22 @@ def decompose_through(
 
 
 def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progress) -> list[np.ndarray]:
-    """Return each resample's boundary, as points with a row of NaN between its pieces."""
+    """Return each resample's boundary, with a row of NaN between its pieces, or none if any stopped short."""
 
-    def curves(counts: np.ndarray) -> np.ndarray:
-        values = canvas.boundary(gram, C, counts, progress.flag).decision_values
+    def curves(counts: np.ndarray) -> np.ndarray | None:
+        boundary = canvas.boundary(gram, C, counts, progress.flag)
+        if not boundary.finished:
+            return None
+        values = boundary.decision_values
         # Two classes share one curve.
         by_class = values[1:] if len(values) == 2 else values
         return np.concatenate([piece for each in by_class for piece in (canvas.mesh.curve(each), _GAP)])
 
     with memory.reserved(5 * len(canvas.plane) * len(canvas.places), progress):
         gram = canvas.gram(value)
-        return run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
+        found = run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
+    finished = [each for each in found if each is not None]
+    return finished if len(finished) == len(found) else []
 
 
 def noise_floor(sample: str, noise: float, balanced: bool) -> float:

@@ -11,13 +11,12 @@ from svmdash.studies.plane.projection import Plane
 from svmdash.svm.kernels import GAUSSIAN, Kernel
 from svmdash.svm.smo import working_set
 from svmdash.svm.solver import Path, solve_path
-from svmdash.svm.voting import fit_one_vs_one
+from svmdash.svm.voting import NO_RIVAL, fit_one_vs_one
 from svmdash.tuning.spec import ClassWeight
 
 NEVER_STOP = np.zeros(1, np.uint8)
 _MAX_ENTRIES = 8_000_000
 _MAX_ROUNDING_IN_Z = 0.02
-_NO_RIVAL = 1e299
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,20 +46,30 @@ class PlaneFits:
         self.starts = np.searchsorted(plane.codes, np.arange(len(plane.classes) + 1))
         self.weights = compute_sample_weight("balanced", plane.codes) if class_weight else np.ones(len(plane))
 
-    def fit(self, C: float, counts: np.ndarray | float = 1.0, stop: np.ndarray = NEVER_STOP) -> Boundary:
-        size = len(self.plane)
-        columns = size + len(self.mesh.points)
-        Cs = np.array([C], float)
-        fits = fit_one_vs_one(self.gram, columns, self.starts, self.weights * counts, Cs, True, stop)
-        on_mesh = fits.decision_values[0, :, size:]
-        return Boundary(
-            mesh=self.mesh,
-            # A class with no rows meets no rival, which leaves its scores at their starting value.
-            decision_values=np.where(on_mesh < _NO_RIVAL, on_mesh, -1.0),
-            predicted=fits.winners[0, :size],
-            alpha=fits.alpha[0],
-            finished=bool(fits.finished[0]) and _survives_rounding(self.gram, fits.alpha[0]),
-        )
+    def fit(self, C: float) -> Boundary:
+        return fit_boundary(self.mesh, self.gram, self.starts, self.weights, C)
+
+
+def fit_boundary(
+    mesh: Mesh,
+    gram: np.ndarray,
+    starts: np.ndarray,
+    weights: np.ndarray,
+    C: float,
+    stop: np.ndarray = NEVER_STOP,
+) -> Boundary:
+    """Fit on a Gram matrix whose columns are the training points, sorted by class, and then the mesh."""
+    size = len(weights)
+    fits = fit_one_vs_one(gram, size + len(mesh.points), starts, weights, np.array([C], float), True, stop)
+    on_mesh = fits.decision_values[0, :, size:]
+    return Boundary(
+        mesh=mesh,
+        # A class with no rows meets no rival, which leaves its scores at their starting value.
+        decision_values=np.where(on_mesh < NO_RIVAL, on_mesh, -1.0),
+        predicted=fits.winners[0, :size],
+        alpha=fits.alpha[0],
+        finished=bool(fits.finished[0]) and _survives_rounding(gram, fits.alpha[0]),
+    )
 
 
 def solve(gram: np.ndarray, signs: np.ndarray, Cs: np.ndarray) -> Path:

@@ -36,6 +36,11 @@ def pickable(tuning: Tuning) -> dict[str, Any]:
     return {"on": partial(_pick, tuning), "frame": frame}
 
 
+def is_finished(tuning: Tuning) -> bool:
+    """Return whether the solver finished the chosen model in every fold."""
+    return bool(tuning.chosen.grid.finished.iloc[tuning.chosen.cell])
+
+
 def note_if_off_the_grid(tuning: Tuning, scene: Scene) -> None:
     if tuning.chosen.grid is not tuning.grid:
         text = tr(

@@ -65,6 +65,18 @@ def framed(scene: Scene, plane: Plane, points: np.ndarray | None = None) -> Plan
     return plane
 
 
+def unfinished_picture() -> str:
+    """Return the note for a picture whose own fit stopped short, although the scores beside it are sound."""
+    return tr(
+        "The solver cannot finish the fit for this picture, so no boundary is drawn. Choose a smaller C."
+    )
+
+
+def unfinished_on_a_curve() -> str:
+    """Return the note for curves that leave out the fits that stopped short."""
+    return tr("The curves leave out the settings at which the solver did not finish.")
+
+
 def unfinished(C: float) -> str:
     """Return the caption for a fit that stopped short."""
     return tr(

@@ -15,9 +15,9 @@ HEATMAP = Prose(
             "mean of these validation scores."
         ),
         tr(
-            "The outlined cells are within one standard error of the top score, so the data cannot tell them "
-            "apart. The star is the outlined cell whose neighbours also score best, as one cell alone can be "
-            "high by luck."
+            "The outlined cells are within one standard error of the top score, so the data cannot tell "
+            "them apart. One cell alone can be high by luck, so the star goes to an outlined cell whose "
+            "neighbours also score well. Where those are equal, it goes to the smaller C."
         ),
     ),
     takeaway=(
@@ -39,16 +39,17 @@ CURVES = Prose(
     first=tr("Drag C from left to right, and watch the distance between the two lines."),
     looking=(
         tr(
-            "The upper charts are one column and one row of the heatmap, through the chosen model. The "
-            "dashed line is the training score and the solid line is the validation score. The bands show "
-            "how much the folds differ."
+            "The charts along C and σ are one column and one row of the heatmap, through the chosen model. "
+            "The dashed line is the training score and the solid line is the validation score. The bands "
+            "show how much the folds differ."
         ),
-        tr("The lower chart is a learning curve: the chosen model, fitted on more and more of the rows."),
+        tr("The last chart is a learning curve: the chosen model, fitted on more and more of the rows."),
     ),
     takeaway=(
         tr(
             "Where the two lines are far apart, the model has high variance, and more rows can help. Where "
-            "they are close together and both low, it has high bias, and more rows will not help."
+            "they are close together and both low, it has high bias: try a larger C or a smaller σ before "
+            "you collect more rows."
         ),
     ),
 )
@@ -84,8 +85,8 @@ SCALING = Prose(
     first=tr("Compare the top scores of the two heatmaps. Then choose another table in the sidebar."),
     looking=(
         tr(
-            "Both heatmaps use the same rows and the same folds. On the left, each column is scaled first. "
-            "On the right, the columns keep their own units. Each side has the ranges of C and σ that suit "
+            "Both heatmaps use the same rows and the same folds. For the first, each column is scaled. "
+            "For the second, the columns keep their own units. Each has the ranges of C and σ that suit "
             "it."
         ),
     ),
@@ -110,7 +111,8 @@ def diagnosis(found: Diagnosis, grid: Grid) -> str:
             baseline=grid.baseline,
         ),
         "unfinished": tr(
-            "**Unfinished.** The solver stopped before it found the solution, so this score may be wrong."
+            "**Unfinished.** The solver stopped before it found the solution, so no score is given for this "
+            "model."
         ),
         "about right": tr(
             "**About right.** It scores {training:.3f} on its training rows and {validation:.3f} on "

@@ -7,11 +7,12 @@ LIFT = Prose(
     first=tr("Drag Lift down to 0 and up again. Drag the 3-D chart to turn it."),
     looking=(
         tr(
-            "No straight line can separate a ring from the points inside it. So we give each point a "
-            "third feature, x₁² + x₂², and draw it as height. Points far from the centre rise the most."
+            "No straight line can separate a ring from the points inside it. So we give each point a third "
+            "feature, x₁² + x₂², and draw it as height. The further a point is from the origin, the higher "
+            "it rises."
         ),
         tr(
-            "A linear SVM on three features has a flat plane as its boundary. The black curve is where "
+            "A linear SVM on three features has a flat plane as its boundary. The solid curve is where "
             "that plane cuts the lifted surface. Seen from above, the cut is a circle."
         ),
     ),
@@ -181,9 +182,9 @@ STRINGS = Prose(
     ),
     takeaway=(
         tr(
-            "An SVM does not need columns of numbers. It needs only a kernel that compares two rows, so "
-            "it can classify texts or DNA. Longer substrings say more, but two texts share fewer of "
-            "them."
+            "An SVM does not need columns of numbers. It needs only a kernel that compares two rows, so it "
+            "can classify texts or DNA. Longer substrings say more, but they are less often shared, so the "
+            "similarity of two texts usually falls."
         ),
     ),
 )

@@ -21,8 +21,9 @@ from svmdash.studies.model.weights import learned_weights
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
 from svmdash.tuning.metrics import METRICS
 from svmdash.tuning.tune import candidate_title
-from svmdash.ui.controls.cells import note_if_off_the_grid, pickable
+from svmdash.ui.controls.cells import is_finished, note_if_off_the_grid, pickable
 from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.plane import unfinished_picture
 from svmdash.ui.controls.second_file import second_file_controls
 from svmdash.ui.controls.tuning import search_controls
 from svmdash.ui.controls.widgets import download
@@ -52,6 +53,9 @@ def heatmap(workspace: Workspace, scene: Scene) -> None:
     _range_buttons(tuning, scene)
     _charts(tuning, scene, winner)
     _words(tuning, scene, winner)
+    if not is_finished(tuning):
+        explain(scene, prose.HEATMAP)
+        return
     scores = tuning.chosen.grid.fold_scores[VALIDATION, :, *tuning.chosen.cell]
     scores = scores[~np.isnan(scores)].tolist()
     numbers = "[" + " + ".join("{}" for _ in scores) + f"]/[{len(scores)}]"
@@ -147,28 +151,39 @@ def _heatmaps(grid: Grid, as_gamma: bool) -> list[Figure]:
 
 
 def _charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
-    grid, chosen, results = tuning.grid, tuning.chosen, tuning.results
-    training, validation, gap = results.quick(_heatmaps, grid, tuning.settings.gamma)
+    grid = tuning.grid
+    training, validation, gap = tuning.results.quick(_heatmaps, grid, tuning.settings.gamma)
     options = pickable(tuning)
     scene.chart("validation", validation, _about(grid, VALIDATION), _title(grid, VALIDATION), 6, **options)
-    if can_be_drawn(grid.spec):
-        canvas = results.quick(Canvas.of, tuning.train, grid.spec)
-        boundary = canvas.boundary(canvas.gram(chosen.value), chosen.C)
-        about = tr("The boundary of the chosen model, and the training rows that it was fitted on.")
-        scene.chart("boundary", boundary_figure(canvas.plane, boundary, shrink=0.85), about, chosen.name, 6)
-        if len(canvas.plane) < len(tuning.train):
-            scene.notes.append(
-                tr("The boundary is fitted on a sample of {count:,} training rows.", count=len(canvas.plane))
-            )
-    else:
-        counts = study.validation_confusion(tuning.train, chosen.grid, chosen.cell)
-        about = tr("How the chosen model classifies the rows that it was not fitted on.")
-        title = tr("Validation rows at {cell}", cell=chosen.name)
-        scene.chart("boundary", confusion_figure(counts, grid.classes), about, title, 6)
+    _model_chart(tuning, scene)
     _search_charts(tuning, scene, winner)
     scene.chart("training", training, _about(grid, TRAINING), _title(grid, TRAINING), 6, "more", **options)
     about = tr("The training score minus the validation score, for each cell.")
     scene.chart("gap", gap, about, tr("Training minus validation"), 6, "more", **options)
+
+
+def _model_chart(tuning: Tuning, scene: Scene) -> None:
+    grid, chosen = tuning.grid, tuning.chosen
+    if not can_be_drawn(grid.spec):
+        figure = None
+        about = tr("The solver did not finish.")
+        if is_finished(tuning):
+            counts = study.validation_confusion(tuning.train, chosen.grid, chosen.cell)
+            figure = confusion_figure(counts, grid.classes)
+            about = tr("How the chosen model classifies the rows that it was not fitted on.")
+        scene.chart("boundary", figure, about, tr("Validation rows at {cell}", cell=chosen.name), 6)
+        return
+    canvas = tuning.results.quick(Canvas.of, tuning.train, grid.spec)
+    boundary = canvas.boundary(canvas.gram(chosen.value), chosen.C)
+    about = tr("The boundary of the chosen model, and the training rows that it was fitted on.")
+    title = chosen.name if boundary.finished else tr("{cell}: unfinished", cell=chosen.name)
+    scene.chart("boundary", boundary_figure(canvas.plane, boundary, shrink=0.85), about, title, 6)
+    if not boundary.finished:
+        scene.notes.append(unfinished_picture())
+    elif len(canvas.plane) < len(tuning.train):
+        scene.notes.append(
+            tr("The boundary is fitted on a sample of {count:,} training rows.", count=len(canvas.plane))
+        )
 
 
 def _search_charts(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
@@ -217,7 +232,10 @@ def _words(tuning: Tuning, scene: Scene, winner: Grid | None) -> None:
     }
     sentences = [prose.diagnosis(found, grid)]
     missed = study.never_predicted(study.validation_confusion(train, scored, cell), grid.classes)
-    if missed:
+    if found.verdict == "unfinished":
+        for label in (tr("Validation"), tr("Training"), tr("Support vectors")):
+            del scene.readouts[label]
+    elif missed:
         sentences.append(tr("**It never predicts {classes}.**", classes=listed(missed)))
     if winner is not None and winner.spec != tuning.first_grid.spec and grid.spec == winner.spec:
         sentences.append(

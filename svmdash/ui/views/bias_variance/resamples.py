@@ -5,6 +5,7 @@ import numpy as np
 from svmdash.data.shapes import SHAPES
 from svmdash.figures.bias_variance.heatmap import heatmap_figure, value_axis
 from svmdash.figures.bias_variance.resamples import parts_figure, resamples_figure, split_error_figure
+from svmdash.figures.plane import curves_figure
 from svmdash.figures.theme import log_axis
 from svmdash.studies.bias_variance import resamples as study
 from svmdash.studies.bias_variance.boundaries import Canvas, can_be_drawn
@@ -12,6 +13,7 @@ from svmdash.studies.bias_variance.heatmap import diagnose
 from svmdash.tuning.grid import VALIDATION
 from svmdash.ui.controls.cells import cell_sliders, pickable
 from svmdash.ui.controls.explaining import explain
+from svmdash.ui.controls.plane import unfinished, unfinished_on_a_curve, unfinished_picture
 from svmdash.ui.controls.tuning import search_controls
 from svmdash.ui.prose import bias_variance as prose
 from svmdash.ui.stage.formula import worked
@@ -30,20 +32,7 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
     at = np.array([chosen.C]), np.array([chosen.value])
     [parts] = results.background(activity, study.decompose_cells, train, grid, *at)
 
-    count = study.RESAMPLES if can_be_drawn(grid.spec) else study.resamples_for(train)
-    title = tr("{count} fits at {cell}", count=count, cell=chosen.name)
-    if can_be_drawn(grid.spec):
-        canvas = results.quick(Canvas.of, train, grid.spec)
-        curves = results.background(activity, study.resampled_boundaries, canvas, chosen.C, chosen.value)
-        scene.chart(
-            "resamples",
-            resamples_figure(canvas.plane, curves),
-            tr("One boundary for each resample."),
-            title,
-            7,
-        )
-    else:
-        scene.chart("resamples", split_error_figure(parts), tr("The error, in its three parts."), title, 7)
+    _fits_chart(tuning, scene, parts, activity)
     figure = heatmap_figure(grid, VALIDATION, choose=False, as_gamma=workspace.settings.gamma)
     scene.chart(
         "validation",
@@ -54,6 +43,10 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
         **pickable(tuning),
     )
 
+    if not parts.finished:
+        scene.caption = unfinished(chosen.C)
+        explain(scene, prose.RESAMPLES)
+        return
     floor = _noise_floor(tuning)
     _words(tuning, scene, parts, floor)
     with scene.meanwhile():
@@ -70,6 +63,35 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
     explain(scene, prose.RESAMPLES, error)
 
 
+def _fits_chart(tuning: Tuning, scene: Scene, parts: study.BiasVariance, activity: str) -> None:
+    train, spec, chosen = tuning.train, tuning.grid.spec, tuning.chosen
+    count = study.RESAMPLES if can_be_drawn(spec) else study.resamples_for(train)
+    title = tr("{count} fits at {cell}", count=count, cell=chosen.name)
+    if not can_be_drawn(spec):
+        figure = split_error_figure(parts) if parts.finished else None
+        about = tr("The error, in its three parts.") if parts.finished else tr("The solver did not finish.")
+        scene.chart("resamples", figure, about, title, 7)
+        return
+    canvas = tuning.results.quick(Canvas.of, train, spec)
+    curves = []
+    if parts.finished:
+        curves = tuning.results.background(
+            activity, study.resampled_boundaries, canvas, chosen.C, chosen.value
+        )
+    if curves:
+        figure = resamples_figure(canvas.plane, curves)
+    else:
+        figure = curves_figure(canvas.plane, [])
+        title = tr("{cell}: unfinished", cell=chosen.name)
+    scene.chart("resamples", figure, tr("One boundary for each resample."), title, 7)
+    if parts.finished and not curves:
+        scene.notes.append(unfinished_picture())
+    elif curves and len(canvas.plane) < parts.rows:
+        scene.notes.append(
+            tr("The boundary is fitted on a sample of {count:,} training rows.", count=len(canvas.plane))
+        )
+
+
 def _noise_floor(tuning: Tuning) -> float | None:
     source, settings = tuning.workspace.source, tuning.settings
     if source not in SHAPES or settings.points or tuning.is_shuffled:
@@ -84,7 +106,7 @@ def _words(tuning: Tuning, scene: Scene, parts: study.BiasVariance, floor: float
         tr("Bias"): f"{parts.bias:.3f}",
         tr("Variance"): f"{parts.variance:.3f}",
     }
-    sentences = [
+    sentences: list[str] = [
         tr(
             "The error is **{error:.3f}**, and the bias is **{bias:.3f}**. The variance of "
             "**{variance:.3f}** adds {harmful:.3f} to the error where the most common prediction is right, "
@@ -94,12 +116,7 @@ def _words(tuning: Tuning, scene: Scene, parts: study.BiasVariance, floor: float
     ]
     found = diagnose(tuning.grid, tuning.chosen.cell, learned=True, scored=tuning.chosen.grid)
     if found.verdict == "overfits" and parts.bias > parts.error / 2:
-        sentences.append(
-            tr(
-                "This model overfits, yet most of its error counts as bias: the fits agree with each other "
-                "about new rows, and are wrong together."
-            )
-        )
+        sentences.append(_why_overfitting_counts_as_bias(parts))
     scene.caption = joined(sentences)
     if floor is not None:
         scene.readouts[tr("Noise floor")] = f"{floor:.3f}"
@@ -113,18 +130,35 @@ def _words(tuning: Tuning, scene: Scene, parts: study.BiasVariance, floor: float
         scene.notes.append(tr("This is measured on a sample of {count:,} training rows.", count=parts.rows))
 
 
+def _why_overfitting_counts_as_bias(parts: study.BiasVariance) -> str:
+    if parts.variance < parts.bias / 4:
+        return tr(
+            "This model overfits, yet most of its error counts as bias: the fits agree with each other "
+            "about new rows, and are wrong together."
+        )
+    return tr(
+        "This model overfits, yet most of its error counts as bias: every row that most of the fits get "
+        "wrong is counted there, even if the cause is noise."
+    )
+
+
 def _along_the_axes(tuning: Tuning, scene: Scene, floor: float | None) -> None:
     grid, chosen, own = tuning.grid, tuning.chosen, tuning.kernel.axis
     activity = tr("Measuring bias and variance along each axis")
     along_C, along_value = tuning.results.background(
         activity, study.decompose_through, tuning.train, grid, chosen.C, chosen.value
     )
-    charts = [("along C", "C", parts_figure(grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C, floor))]
+    curves = [("along C", "C", grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C)]
     if own:
         axis = value_axis(grid, tuning.settings.gamma)
-        charts.append(
-            ("along value", own.symbol, parts_figure(grid.values, axis, along_value, chosen.value, floor))
-        )
-    for name, symbol, figure in charts:
-        about = tr("Bias, variance and error along {setting}.", setting=symbol)
-        scene.chart(name, figure, about, tr("Along {setting}", setting=symbol), 12 // len(charts), "more")
+        curves.append(("along value", own.symbol, grid.values, axis, along_value, chosen.value))
+    for name, symbol, values, axis, parts, at in curves:
+        solved = [position for position, each in enumerate(parts) if each.finished]
+        figure = None
+        about = tr("The solver did not finish.")
+        if solved:
+            figure = parts_figure(values[solved], axis, [parts[each] for each in solved], at, floor)
+            about = tr("Bias, variance and error along {setting}.", setting=symbol)
+        scene.chart(name, figure, about, tr("Along {setting}", setting=symbol), 12 // len(curves), "more")
+    if not all(each.finished for each in along_C + along_value):
+        scene.notes.append(unfinished_on_a_curve())

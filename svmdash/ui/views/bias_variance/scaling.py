@@ -1,21 +1,24 @@
 """What is scaling worth?"""
 
+from functools import partial
+from operator import sub
+
 import numpy as np
 
 from svmdash.errors import InputError
 from svmdash.figures.bias_variance.heatmap import colour_span, heatmap_figure
+from svmdash.studies.bias_variance.scaling import Worth, widest_column, worth_of_scaling
 from svmdash.tuning.grid import VALIDATION
 from svmdash.tuning.metrics import METRICS
 from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.tuning import data_notes
 from svmdash.ui.prose import bias_variance as prose
 from svmdash.ui.stage.formula import worked
+from svmdash.ui.stage.numbers import decimals
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.tuning import DEFAULT_RANGES, UNPICKED, Tuning
 from svmdash.ui.state.workspace import Workspace
-from svmdash.wording import joined, tr
-
-_MATTERS = 0.01
+from svmdash.wording import joined, quoted, tr
 
 
 def scaling(workspace: Workspace, scene: Scene) -> None:
@@ -51,24 +54,31 @@ def scaling(workspace: Workspace, scene: Scene) -> None:
     for name, grid, title in (("scaled", scaled, tr("Scaled")), ("unscaled", unscaled, tr("Not scaled"))):
         figure = heatmap_figure(grid, VALIDATION, span=span, as_gamma=workspace.settings.gamma)
         scene.chart(name, figure, tr("The validation score of each cell."), title, 6)
-    tops = [float(grid.means[VALIDATION][grid.top_cell]) for grid in (scaled, unscaled)]
-    worth = round(tops[0], 3) - round(tops[1], 3)
-    scene.readouts = {tr("Top, scaled"): f"{tops[0]:.3f}", tr("Top, unscaled"): f"{tops[1]:.3f}"}
-    if worth > _MATTERS:
-        reason = tr("Without it, the columns with the largest numbers decide every distance.")
-    elif worth < -_MATTERS:
-        reason = tr("In this table, the columns' own units suit the label better.")
-    else:
-        reason = tr("That is too little to matter.")
+    worth = worth_of_scaling(scaled, unscaled)
+    scene.readouts = {tr("Top, scaled"): f"{worth.scaled:.3f}", tr("Top, unscaled"): f"{worth.unscaled:.3f}"}
+    tops = [worth.scaled, worth.unscaled]
+    formula = worked(prose.WORTH, prose.WORTH_SYMBOLS, "{} − {}", tops, sub, partial(decimals, places=3))
     fact = tr(
-        "With the {kernel} kernel, scaling changes the top {metric} by **{worth:+.3f}**.",
+        "With the {kernel} kernel, scaling changes the top {metric} by **{worth}**.",
         kernel=kernel.title,
         metric=METRICS[tuning.metric],
-        worth=worth,
+        worth=f"+{formula.result}" if worth.gain > 0 else formula.result,
     )
-    scene.caption = joined([fact, reason])
-    rounded = [round(top, 3) for top in tops]
-    formula = worked(
-        prose.WORTH, prose.WORTH_SYMBOLS, "{} − {}", rounded, lambda a, b: a - b, "{:.3f}".format
-    )
+    scene.caption = joined([fact, _reason(tuning, worth)])
     explain(scene, prose.SCALING, formula)
+
+
+def _reason(tuning: Tuning, worth: Worth) -> str:
+    if not worth.matters:
+        return tr("A change as small as that may be chance.")
+    if worth.gain < 0:
+        return tr("In this table, the columns' own units suit the label better.")
+    widest = tuning.results.quick(widest_column, tuning.train)
+    if widest is None:
+        return ""
+    return tr(
+        "Without it, {column} alone makes up {share:.1%} of the squared distance between rows, over the "
+        "columns of numbers.",
+        column=quoted(widest[0]),
+        share=widest[1],
+    )
