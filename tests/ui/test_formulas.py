@@ -14,12 +14,8 @@ from tests.ui.tab import Tab, views_by_page
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-LESSONS = [
-    (page, view.name)
-    for page in ("home", "cost", "margin", "kernels")
-    for view in views_by_page()[page]
-    if view.name != "gallery"
-]
+VIEWS = [(page, view.name) for page, views in views_by_page().items() for view in views]
+TUNED_PAGES = ("bias_variance", "data", "model")
 FUNCTIONS = {"exp": math.exp, "log": math.log, "sqrt": math.sqrt, "factorial": math.factorial, "max": max}
 SPELLINGS = {"−": "-", "×": "*", "²": "**2", "^": "**", "[": "(", "]": ")", "√": "sqrt"}
 
@@ -67,6 +63,20 @@ def random_link(page, view, seed):
         "vectors": places(2),
         "theta": "~".join(map(str, rng.uniform(-3, 3, 4).round(2))),
     }
+    if page in TUNED_PAGES or view == "gallery":
+        settings |= {
+            "rows": rng.integers(80, 120),
+            "C": f"{10 ** rng.uniform(-1, 2):.3g}",
+            "degree": rng.integers(1, 4),
+            "size": 3,
+            "kernel": rng.choice(["gaussian", "linear", "laplacian"]),
+            "metric": rng.choice(["accuracy", "balanced_accuracy", "f1_macro"]),
+            "folds": rng.integers(2, 7),
+            "reasons": ["row", "columns"][seed % 2],
+            "data": ["moons", "iris", "overlapping"][seed % 3],
+        }
+        if settings["data"] != "iris":
+            settings["costs"] = "~".join(map(str, rng.uniform(0.1, 30, 2).round(2)))
     return f"/{page}?{urlencode(settings)}"
 
 
@@ -136,19 +146,22 @@ CLAIMS = {
 }
 
 
-@pytest.mark.parametrize(("page", "view"), LESSONS)
+@pytest.mark.parametrize(("page", "view"), VIEWS)
 def test_formulas_add_up_and_captions_hold(page, view):
-    for seed in range(2 if view == "convexity" else 12):
+    is_slow = page in TUNED_PAGES or view in ("convexity", "gallery")
+    for seed in range(3 if is_slow else 12):
         tab = Tab(random_link(page, view, seed))
         assert not tab.scene.problem
         assert not tab.session.notices
-        assert tab.scene.explanation.formulas
         for formula in tab.scene.explanation.formulas:
             if formula.numbers:
                 assert_adds_up(formula)
         if view in CLAIMS:
             CLAIMS[view](tab.scene, tab.workspace.pair)
         tab.session.leave()
+        if not tab.scene.explanation.formulas:
+            assert page in ("data", "model")
+            break
 
 
 def test_digits_are_added_until_a_sum_is_right():

@@ -8,12 +8,11 @@ import pytest
 
 from svmdash.ui.prose.glossary import GLOSSARY, terms_in
 from svmdash.wording import tr
-from tests.ui.tab import Tab, views_by_page
-from tests.ui.test_formulas import assert_adds_up
+from tests.ui.tab import Tab
+from tests.ui.test_formulas import VIEWS, assert_adds_up
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-VIEWS = [(page, view.name) for page, views in views_by_page().items() for view in views]
 # A symbol is a Greek letter, or a Latin letter alone that is not an English word.
 SYMBOL = re.compile(r"[Α-Ωα-ω‖ᵀ]|(?<![A-Za-z'’_-])(?<!\d)[B-HJ-Zb-z](?![A-Za-z-])")
 NOT_OURS = re.compile(r"“[^”]*”|%\{.*?\}|<.*?>")

@@ -1,7 +1,7 @@
 """The lessons show what was asked for, or say what they show instead."""
 
 import json
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ from tests.ui.tab import Tab
 from tests.ui.test_formulas import numbers_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+TRENDS = {"rises", "falls"}
 
 
 def figure_of(tab, name):
@@ -52,6 +54,22 @@ def test_every_claim_of_the_tour(step):
             assert change == {"rises": 1, "falls": -1, "stays": 0}[claim], label
         else:
             assert after[label] == claim
+
+
+@pytest.mark.parametrize(
+    "step",
+    [step for step in tour.read_steps() if TRENDS & set(step.claims.values())],
+    ids=lambda step: step.title,
+)
+def test_what_rises_and_falls_on_the_tour_does_so_on_other_rows_too(step):
+    trends = {label: claim for label, claim in step.claims.items() if claim in TRENDS}
+    for seed in (1, 2):
+        before = Tab(f"/{step.page}?{step.setup}&seed={seed}").scene.readouts
+        query = dict(parse_qsl(f"{step.setup}&seed={seed}&{step.outcome}"))
+        after = Tab(f"/{step.page}?{urlencode(query)}").scene.readouts
+        for label, claim in trends.items():
+            change = np.sign(numbers_in(after[label])[0] - numbers_in(before[label])[0])
+            assert change == (1 if claim == "rises" else -1), (label, seed)
 
 
 def test_the_tour_keeps_the_line_that_the_learner_drew():
