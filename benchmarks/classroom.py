@@ -14,6 +14,8 @@ from svmdash.ui.app.tour import read_steps
 from tests.browser.driver import Server, serving
 
 STUDENTS = 100
+PAUSE_SECONDS = 3
+"""The class stays on each step for this long."""
 
 
 async def join(student: Guest) -> None:
@@ -25,7 +27,10 @@ async def join(student: Guest) -> None:
 
 
 async def time_of_seeing(guest: Guest, words: str) -> float:
+    """Return when a guest has the step's card and its charts. A progress bar in their place is not enough."""
     await guest.see(words)
+    while (progress := guest.scene["progress"]) and not progress["behind"]:
+        await guest.poll()
     return time.perf_counter()
 
 
@@ -46,8 +51,9 @@ async def teach(server: Server) -> list[list[object]]:
 
         rows = []
         for number, step in enumerate(read_steps(), 1):
-            await asyncio.sleep(2)
+            await asyncio.sleep(PAUSE_SECONDS)
             used = sum(process.cpu_times()[:2])
+            used_by_clients = time.process_time()
             start = time.perf_counter()
             await teacher.press("Start the lesson" if number == 1 else "Next")
             _, *times = await asyncio.gather(
@@ -55,6 +61,7 @@ async def teach(server: Server) -> list[list[object]]:
             )
             delays = sorted(each - start for each in times)
             seconds = [delays[len(delays) // 2], delays[-1], sum(process.cpu_times()[:2]) - used]
+            seconds.append(time.process_time() - used_by_clients)
             errors = sum(each.errors for each in students) + server.log.count("Traceback")
             rows.append([f"{number}. {step.title}", *(f"{each:.2f} s" for each in seconds), errors])
         return rows
@@ -63,7 +70,8 @@ async def teach(server: Server) -> list[list[object]]:
 def main() -> None:
     with serving(**SMALL_HOST) as server, PeakMemory(server.process.pid) as memory:
         rows = asyncio.run(teach(server))
-    print_table(["Step", "Median student", f"Last of {STUDENTS}", "Server's CPU time", "Errors so far"], rows)
+    times = ["Median student", f"Last of {STUDENTS}", "Server's CPU time", "Clients' CPU time"]
+    print_table(["Step", *times, "Errors so far"], rows)
     print(f"The server's memory peaked at {memory.peak:.0f} MB.\n")
 
 

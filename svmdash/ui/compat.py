@@ -3,20 +3,30 @@
 One more is in the browser: `state/tab.js` relies on Streamlit writing addresses with `history.pushState`.
 """
 
+import threading
+from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.types import Message, Receive, Scope, Send
 from streamlit import config, net_util, runtime
 from streamlit.proto.ClientState_pb2 import ClientState
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent, get_script_run_ctx
 from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
 
 _OUR_FILES = "/component/svmdash."
 _STREAMLITS_SCRIPTS = ("/static/js/", "/static/css/")
 _FOR_A_YEAR = "public, max-age=31536000, immutable"
+_GATHERING_SECONDS = 0.02
+_EVENTS_THAT_CAN_WAIT = (ScriptRunnerEvent.SCRIPT_STARTED, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG)
+
+_gathered: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
+_awaited_runs: WeakKeyDictionary[AppSession, threading.Event] = WeakKeyDictionary()
 
 
 def connection_id() -> str:
@@ -61,23 +71,67 @@ def keep_uploads_off_the_disk(largest: int) -> None:
     MultiPartParser.spool_max_size = largest
 
 
-def rerun_if_idle(connection: str, url_path: str) -> None:
-    """Run a page for a browser that has not asked for it, unless its session is running already."""
+def rerun_if_idle(connection: str, url_path: str) -> threading.Event:
+    """Run a page for a browser that has not asked for it, unless its session is running already.
+
+    Return an event that is set when that run is over, or has been passed over.
+    """
+    is_over = threading.Event()
     if not runtime.exists():
-        return
+        is_over.set()
+        return is_over
     server = runtime.get_instance()
 
     def rerun() -> None:
         found = server._session_mgr.get_active_session_info(connection)
         if found is None or found.session._scriptrunner is not None:
+            is_over.set()
             return
         last = found.session._client_state
         state = ClientState(
             page_name=url_path, query_string=last.query_string, context_info=last.context_info
         )
+        _awaited_runs[found.session] = is_over
         found.session.request_rerun(state)
 
     server._get_async_objs().eventloop.call_soon_threadsafe(rerun)
+    return is_over
+
+
+@cache
+def hand_over_elements_together() -> None:
+    """Let a run's elements gather for a moment before the server's thread is woken to send them.
+
+    Streamlit wakes it twice for each element, and the two threads then keep taking the GIL from each other.
+    """
+
+    def gather(self: AppSession, sender: ScriptRunner, event: ScriptRunnerEvent, **details: Any) -> None:
+        events = _gathered.setdefault(self, deque())
+        events.append(partial(self._handle_scriptrunner_event_on_event_loop, sender, event, **details))
+        if event not in _EVENTS_THAT_CAN_WAIT:
+            self._call_soon_on_event_loop(partial(_hand_over, self))
+        elif len(events) == 1:
+            later = partial(self._event_loop.call_later, _GATHERING_SECONDS, _hand_over, self)
+            self._call_soon_on_event_loop(later)  # type: ignore[arg-type]
+
+    AppSession._on_scriptrunner_event = gather  # type: ignore[method-assign, assignment]
+
+
+def _hand_over(session: AppSession) -> None:
+    events = _gathered[session]
+    if not events:
+        return
+    wake_the_sender = session._message_enqueued_callback
+    session._message_enqueued_callback = None
+    try:
+        while events:
+            events.popleft()()
+    finally:
+        session._message_enqueued_callback = wake_the_sender
+    if wake_the_sender:
+        wake_the_sender()
+    if session._scriptrunner is None and session in _awaited_runs:
+        _awaited_runs.pop(session).set()
 
 
 def set_server_option(name: str, value: object) -> None:

@@ -1,14 +1,13 @@
 """A browser tab without the browser: it runs pages as `show_page` does, and keeps their history."""
 
-import runpy
 import time
-from functools import cache
 from unittest.mock import MagicMock, patch
 from urllib.parse import parse_qsl, urlsplit
 
 from svmdash.ui.app import page as frame
 from svmdash.ui.app import sidebar
-from svmdash.ui.app.router import APP_FOLDER
+from svmdash.ui.app.contents import open_view, views_of
+from svmdash.ui.app.pages import PAGES
 from svmdash.ui.controls import widgets
 from svmdash.ui.stage.scene import draw_scene
 from svmdash.ui.state import address
@@ -17,14 +16,8 @@ from svmdash.ui.state.saved import receive_table
 from svmdash.ui.state.session import Session
 
 
-@cache
 def views_by_page():
-    found = {}
-    for script in sorted((APP_FOLDER / "pages").glob("*.py")):
-        with patch.object(frame, "show_page") as show, patch("svmdash.ui.views.home.ways_in"):
-            runpy.run_path(script)
-        found[script.stem] = show.call_args.args[0]
-    return found
+    return {page: views_of(page) for page in sorted(PAGES)}
 
 
 class Tab:
@@ -67,7 +60,7 @@ class Tab:
     def draw(self):
         self.page = self.session.destination or self.page
         self.session.destination = None
-        self.view = frame.open_view(self.session, views_by_page()[self.page])
+        self.view = open_view(self.session, views_by_page()[self.page])
         self.scene = draw_scene(self.session, self.view.draw)
         while self.scene.status:
             time.sleep(0.02)

@@ -136,12 +136,25 @@ def test_forget_uploaded_file(browser):
     assert [each.file_id for each in files.get_files(browser.id, ["old", "new"])] == ["new"]
 
 
+def test_hand_over_elements_together(browser):
+    compat.hand_over_elements_together()
+    browser.start(query_string="hold=1")
+    kinds = []
+    while "delta" not in kinds:
+        kinds.append(browser.messages.get(timeout=10).WhichOneof("type"))
+    assert kinds[0] == "new_session"
+    assert not any(message.HasField("script_finished") for message in list(browser.messages.queue))
+    while not browser.messages.get(timeout=10).HasField("script_finished"):
+        pass
+
+
 def test_rerun_if_idle(browser):
+    compat.hand_over_elements_together()
     browser.start(query_string="hold=1", is_history_navigation=True)
     compat.rerun_if_idle(browser.id, "second")
     assert browser.shown()[2] == ""
     assert not any(message.HasField("new_session") for message in browser.messages.queue)
-    compat.rerun_if_idle(browser.id, "second")
+    assert compat.rerun_if_idle(browser.id, "second").wait(10)
     assert browser.shown() == [browser.id, False, "second", {"hold": "1"}]
     compat.rerun_if_idle(browser.id, "")
     assert browser.shown()[2] == ""

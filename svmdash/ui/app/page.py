@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 
 from svmdash.languages import LANGUAGES, language_for, name_of
 from svmdash.ui import compat
 from svmdash.ui.app import tour
+from svmdash.ui.app.contents import View, open_view, view_named
 from svmdash.ui.app.messages import show_messages
 from svmdash.ui.app.pages import PAGES, QUESTIONS
 from svmdash.ui.app.room_card import room_card
@@ -15,11 +15,12 @@ from svmdash.ui.app.share import embeddable_controls, share_dialog
 from svmdash.ui.app.sidebar import sidebar
 from svmdash.ui.app.style import style_file, style_sheet
 from svmdash.ui.app.teach import teach_dialog
+from svmdash.ui.classroom.rehearsal import as_rehearsed
 from svmdash.ui.classroom.room import Room, rooms
 from svmdash.ui.classroom.steps import attend, rejoin
 from svmdash.ui.controls.widgets import say, start_page
 from svmdash.ui.stage.component import stage
-from svmdash.ui.stage.scene import Draw, draw_scene
+from svmdash.ui.stage.scene import draw_scene
 from svmdash.ui.state import address
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.table import UPLOAD
@@ -27,20 +28,6 @@ from svmdash.ui.state.settings import Settings, from_query
 from svmdash.ui.state.tab import current_session, exchange_tokens
 from svmdash.ui.translating import current_language, set_language, shown, st
 from svmdash.wording import tr
-
-
-@dataclass(frozen=True)
-class View:
-    name: str
-    title: str
-    draw: Draw
-    sample: str = "moons"
-    """This is shown until the visitor chooses data."""
-    two_classes: bool = False
-
-
-def view_named(views: Sequence[View], name: str | None) -> View:
-    return next((each for each in views if each.name == name), views[0])
 
 
 def follow_address(session: Session, page: str, views: Sequence[View], query: Mapping[str, str]) -> None:
@@ -52,14 +39,6 @@ def follow_address(session: Session, page: str, views: Sequence[View], query: Ma
         tour.follow_link(session)
     elif room and page == "home" and from_query(query)[0].keys() <= {"room", "lang"}:
         rejoin(session, room)  # This is the room's own link, and not the address of a tab inside it.
-
-
-def open_view(session: Session, views: Sequence[View]) -> View:
-    """Return the view that the settings name, with its sample in place if no data has been chosen."""
-    view = view_named(views, session.settings.view)
-    session.workspace.update(view=None if view is views[0] else view.name)
-    session.suggest(view.sample)
-    return view
 
 
 def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = None) -> None:
@@ -100,9 +79,7 @@ def show_page(views: Sequence[View], lead: Callable[[Session], None] | None = No
             tour.tour_card(session, page, names)
         show_messages(session, page)
     with _open_tab(session, page, views, view):
-        stage(page, view.name, view.draw)
-    if seat:
-        seat.drawn.set()
+        stage(page, view.name, as_rehearsed(view.draw) if room else view.draw)
 
 
 def _show_alone(session: Session, page: str, view: View) -> None:

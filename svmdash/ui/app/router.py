@@ -7,7 +7,7 @@ from svmdash.languages import language_for
 from svmdash.ui.app.hosting import fit_the_host
 from svmdash.ui.app.pages import MENU_TITLES
 from svmdash.ui.app.startup import prepare_process
-from svmdash.ui.translating import set_language, st
+from svmdash.ui.translating import current_language, set_language, st
 
 _PACKAGE = Path(__file__).parents[2]
 APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
@@ -26,10 +26,18 @@ def _navigation() -> st.Page:
     if "arrival" not in st.session_state:
         # The navigation is drawn before the address is followed.
         set_language(language_for(st.query_params.get("lang") or st.context.locale))
-    pages = [
-        st.Page(script_of(page), title=title, default=page == "home") for page, title in MENU_TITLES.items()
-    ]
-    return st.navigation(pages, position="top")
+    return st.navigation(_pages(), position="top")
+
+
+def _pages() -> list[st.Page]:
+    """Return this visitor's pages. They are kept between runs, as making one asks the disk several times."""
+    key = f"pages-{current_language()}"
+    if key not in st.session_state:
+        st.session_state[key] = [
+            st.Page(script_of(page), title=title, default=page == "home")
+            for page, title in MENU_TITLES.items()
+        ]
+    return st.session_state[key]
 
 
 def run_app() -> None:

@@ -2,17 +2,15 @@
 
 import threading
 import time
-from collections import deque
 from functools import cache
 
 from svmdash.ui import compat
 from svmdash.ui.app.pages import url_path_of
+from svmdash.ui.classroom.rehearsal import rehearse_next_step
 from svmdash.ui.classroom.room import Room, Seat, rooms
 from svmdash.ui.state.files import registry
 
 _ROUND_SECONDS = 0.05
-_AT_ONCE = 4
-"""Runs take turns at one interpreter. A hundred at once would all finish last, and hold memory meanwhile."""
 _TURN_SECONDS = 0.06
 """A run that takes longer is probably waiting for a result, and holds nobody up."""
 _RETRY_SECONDS = 0.25
@@ -27,23 +25,22 @@ def _make_rounds() -> None:
     while True:
         time.sleep(_ROUND_SECONDS)
         visit_rooms(time.monotonic())
+        for room in rooms.all():
+            if all(seat.revision == room.revision or not seat.session.is_connected for seat in room.seats):
+                rehearse_next_step(room)
 
 
 def visit_rooms(now: float) -> None:
-    """Redraw the tabs that are behind their room, a few at a time.
+    """Redraw the tabs that are behind their room, one at a time.
 
+    Runs share one interpreter, so several at once would only spend time on taking it from each other.
     A tab that is busy or has lost its connection is still behind in a later round, so it misses nothing.
     """
-    under_way: deque[Seat] = deque()
     for room in rooms.all():
         for seat in _seats_behind(room, now):
-            if len(under_way) == _AT_ONCE:
-                first = under_way.popleft()
-                first.drawn.wait(first.woken_at + _TURN_SECONDS - time.monotonic())
-            seat.drawn.clear()
             seat.woken_at = time.monotonic()
-            compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
-            under_way.append(seat)
+            is_over = compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
+            is_over.wait(_TURN_SECONDS)
 
 
 def _seats_behind(room: Room, now: float) -> list[Seat]:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -41,8 +41,6 @@ class Seat:
     revision: int = -1
     """The state of the room that this tab has drawn."""
     woken_at: float = 0
-    drawn: threading.Event = field(default_factory=threading.Event)
-    """This is set at the end of each run of the page."""
     page: str = ""
     is_following: bool = True
 
@@ -59,6 +57,8 @@ class Room:
         self.opened_at = time.monotonic()
         self.teacher_seen_at = self.opened_at
         self.is_closed = False
+        self.rehearsed: set[tuple[int, str]] = set()
+        """These steps have been drawn ahead of time, each in a language, since the room last moved."""
         self._opener = opener
         self._seats: dict[str, Seat] = {}
         self._votes: dict[int, dict[str, str]] = {}
@@ -107,6 +107,7 @@ class Room:
         with self._lock:
             self._steer(badge)
             self.number = min(max(number, 1), len(self.lesson.steps))
+            self.rehearsed = set()
 
     def reveal(self, badge: str) -> None:
         """Show the tally, and the students' lines as they stand now. No more predictions are taken."""

@@ -23,6 +23,10 @@ def set_up(session: Session, page: str, settings: Settings) -> None:
     session.destination = page
 
 
+def set_up_step(session: Session, room: Room, step: Step) -> None:
+    set_up(session, step.page, Settings(**settings_in(step.setup), room=room.code))
+
+
 def show_why(session: Session, step: Step) -> None:
     outcome = settings_in(step.outcome)
     data = outcome.pop("data", None)
@@ -66,7 +70,7 @@ def attend(session: Session, page: str) -> tuple[Room, Seat] | None:
     number = room.number
     step = room.step_at(number)
     if step and seat.number != number and seat.is_following:
-        set_up(session, step.page, Settings(**settings_in(step.setup), room=room.code))
+        set_up_step(session, room, step)
         seat.number = number
     seat.revision = revision
     seat.page = session.destination or page

@@ -48,7 +48,7 @@ def menu(
 ) -> None:
     """Draw a select box. Its options are shown literally, so they may be users' text."""
     # The browser reports a choice by its text, so no two may be alike, and other texts need another widget.
-    texts = dict(zip(names, unique_names([str(shown(name)) for name in names.values()]), strict=True))
+    texts = dict(zip(names, unique_names(map(str, shown(list(names.values())))), strict=True))
     key = f"menu-{options.pop('key', label)}-{hash(tuple(texts.items()))}"
 
     def chosen(option: Any) -> None:
