@@ -76,8 +76,13 @@ def test_a_teacher_writes_a_lesson_and_runs_it_for_three_students(new_visitor):
         button(student, guess).click()
         expect(card(student)).to_contain_text("You said")
 
-    # A reload gives no second vote, and the teacher's own address gives no power.
+    # Neither a reload nor another tab gives a second vote, and the teacher's own address gives no power.
     assert "You said “Narrow”" in students[0].reload().text
+    first_tab = students[0].page
+    students[0].page = students[0].context.new_page()
+    assert "You said “Narrow”" in students[0].open(link).text
+    students[0].page.close()
+    students[0].page = first_tab
     students[1].open(teacher.page.url + "&tour=2&explained=1")
     assert "1 of 2" in students[1].text
     assert "Mistakes cost more" not in students[1].text

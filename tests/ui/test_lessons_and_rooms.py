@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 from urllib.parse import parse_qsl
 
 import pytest
@@ -12,7 +12,7 @@ from hypothesis import strategies as some
 
 from svmdash.errors import InputError
 from svmdash.ui import compat
-from svmdash.ui.app import cards, tour
+from svmdash.ui.app import cards, share, tour
 from svmdash.ui.app.share import embeddable_controls
 from svmdash.ui.classroom import herald, shelf
 from svmdash.ui.classroom import room as limits
@@ -21,7 +21,7 @@ from svmdash.ui.classroom.room import rooms
 from svmdash.ui.classroom.steps import attend, rejoin, show_why
 from svmdash.ui.controls.second_file import receive_second_file
 from svmdash.ui.state.session import Session, badge_in
-from svmdash.ui.state.settings import Settings, read_setting
+from svmdash.ui.state.settings import Settings, from_query, read_setting
 from svmdash.ui.state.uploads import TEST_FILE
 from tests.ui.tab import Tab
 
@@ -129,10 +129,13 @@ def test_only_the_opener_steers(room):
 def test_each_student_has_one_vote_until_the_answers_are_out(room):
     room.show("teacher", 1)
     session = Session()
-    for badge, option in [(session.badge, "A"), (session.copy("").badge, "B"), ("teacher", "B"), ("x", "C")]:
-        room.vote(badge, 1, option)
+    second_tab = Session()
+    second_tab.voter = session.voter
+    tabs = [session, session.copy(""), second_tab, Session(badge="teacher"), Session()]
+    for tab, option in zip(tabs, "ABBBC", strict=True):
+        room.vote(tab, 1, option)
     room.reveal("teacher")
-    room.vote("late", 1, "B")
+    room.vote(Session(), 1, "B")
     assert room.tally(1) == {"A": 1, "B": 0}
     assert room.answers()["right"].tolist() == [False, True]
     assert badge_in(session.token) == session.badge
@@ -253,3 +256,14 @@ def test_an_embedding_link_names_no_label_of_a_second_file():
     assert any("private" in name for name in tab.draw().controls)
     assert not any("private" in name for name in embeddable_controls(tab.scene))
     assert "C" in embeddable_controls(tab.go("margin").scene)
+
+
+def test_an_embedding_link_opens_however_many_controls_its_view_has():
+    controls = {f"cost_{code}": f"Class {code}" for code in range(100)}
+    with patch.multiple(share, st=DEFAULT, say=DEFAULT, link_to=DEFAULT, show_link=DEFAULT) as used:
+        used["st"].multiselect.side_effect = lambda label, names, default, **_: default
+        used["link_to"].return_value = "link"
+        share._offer_frame("model", Settings(), controls)
+    values, notes = from_query(used["link_to"].call_args.args[1])
+    assert (len(values["controls"]), notes) == (40, [])
+    assert used["st"].multiselect.call_args.kwargs["max_selections"] == 40

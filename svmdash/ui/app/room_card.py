@@ -107,7 +107,7 @@ def _students_lobby(session: Session) -> None:
 
 
 def _students_step(session: Session, room: Room, step: Step, number: int) -> None:
-    guess = room.vote_of(session.badge)
+    guess = room.vote_of(session)
     explained = session.settings.explained and room.is_revealed
     heading = cards.heading_of(step, number, len(room.lesson.steps))
     text = cards.words_of(step, guess, explained)
@@ -118,7 +118,7 @@ def _students_step(session: Session, room: Room, step: Step, number: int) -> Non
         cards.show_tally(room.tally(number), step.answer if explained else "")
     with cards.row_of_buttons():
         if not room.is_revealed and guess is None:
-            cards.option_buttons(step, number, partial(room.vote, session.badge, number))
+            cards.option_buttons(step, number, partial(room.vote, session, number))
         elif room.is_revealed and cards.has_a_why(step) and not explained:
             st.button(tr("Show me why"), type="primary", on_click=show_why, args=(session, step))
         st.space("stretch")

@@ -11,6 +11,7 @@ from svmdash.ui.controls.widgets import say
 from svmdash.ui.stage.scene import Scene
 from svmdash.ui.state.address import MAX_LINK_CHARACTERS, query_of
 from svmdash.ui.state.session import Session
+from svmdash.ui.state.setting_groups.frame import MAX_KEPT_CONTROLS
 from svmdash.ui.state.settings import Settings, to_query
 from svmdash.ui.translating import shown, st
 from svmdash.wording import tr
@@ -64,7 +65,16 @@ def _ways_to_share(session: Session, page: str, controls: Mapping[str, str]) -> 
 def _offer_frame(page: str, settings: Settings, controls: Mapping[str, str]) -> None:
     say(tr("This shows the view alone on a course page, with the controls that you choose."))
     names = list(controls)
-    chosen = st.multiselect(tr("Controls"), names, default=names, format_func=controls.__getitem__)
+    has_too_many = len(names) > MAX_KEPT_CONTROLS
+    chosen = st.multiselect(
+        tr("Controls"),
+        names,
+        default=names[:MAX_KEPT_CONTROLS],
+        format_func=controls.__getitem__,
+        max_selections=MAX_KEPT_CONTROLS if has_too_many else None,
+    )
+    if has_too_many:
+        say(tr("An embedded view can keep at most {count} controls.", count=MAX_KEPT_CONTROLS))
     settings = replace(settings, alone=True, controls=tuple(chosen), tour=None, explained=False)
     # Community Cloud lets another site frame an app only with Streamlit's own parameter.
     link = link_to(page, query_of(settings) | {"embed": "true"})

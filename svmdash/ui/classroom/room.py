@@ -46,7 +46,7 @@ class Seat:
 
 
 class Room:
-    """People are known by their badges alone, and a room keeps nothing of their tables."""
+    """People are known by random numbers alone, and a room keeps nothing of their tables."""
 
     def __init__(self, code: str, lesson: Lesson, opener: str) -> None:
         self.code = code
@@ -84,7 +84,8 @@ class Room:
 
     @property
     def student_count(self) -> int:
-        return len({seat.session.badge for seat in self.seats if seat.session.is_connected} - {self._opener})
+        present = [seat.session for seat in self.seats if seat.session.is_connected]
+        return len({session.voter for session in present if not self.is_opener(session.badge)})
 
     def is_opener(self, badge: str) -> bool:
         return secrets.compare_digest(badge, self._opener)
@@ -131,18 +132,18 @@ class Room:
             raise InputError(tr("Only the teacher who opened this room can steer it."))
         self.revision += 1
 
-    def vote(self, badge: str, number: int, option: str) -> None:
+    def vote(self, session: Session, number: int, option: str) -> None:
         """Count a student's first prediction for a step, unless its answers are out."""
         step = self.step_at(number)
-        if step is None or option not in step.options or self.is_opener(badge):
+        if step is None or option not in step.options or self.is_opener(session.badge):
             return
         with self._lock:
             votes = self._votes.setdefault(number, {})
             if number not in self._revealed and len(votes) < MAX_STUDENTS:
-                votes.setdefault(badge, option)
+                votes.setdefault(session.voter, option)
 
-    def vote_of(self, badge: str) -> str | None:
-        return self._votes.get(self.number, {}).get(badge)
+    def vote_of(self, session: Session) -> str | None:
+        return self._votes.get(self.number, {}).get(session.voter)
 
     def tally(self, number: int) -> dict[str, int]:
         step = self.step_at(number)
@@ -168,7 +169,7 @@ class Room:
             workspace = seat.session.workspace
             line = workspace.settings.line
             if line and line != given and not workspace.upload and not self.is_opener(seat.session.badge):
-                by_student[seat.session.badge] = _points_of(workspace), line
+                by_student[seat.session.voter] = _points_of(workspace), line
         lines: dict[Hashable, tuple[Line, ...]] = {}
         for points, line in by_student.values():
             lines[points] = (*lines.get(points, ()), line)

@@ -38,7 +38,9 @@ def badge_in(token: str) -> str | None:
 class Session:
     def __init__(self, connection: str = "", badge: str | None = None) -> None:
         self.badge = badge or secrets.token_hex(16)
-        """A room knows its teacher and its students by this secret, which outlasts the session."""
+        """A room knows its teacher by this secret, which outlasts the session."""
+        self.voter = self.badge
+        """A room counts its students by this. The tabs of one browser share it, once they have answered."""
         self.token = f"{self.badge}.{secrets.token_urlsafe()}"
         """The tab keeps this, and shows it after a reload. It never goes in an address."""
         self.connection = connection
@@ -176,6 +178,7 @@ class Session:
         twin = Session(connection, self.badge)
         twin.workspaces = {name: each.copy(twin.jobs) for name, each in list(self.workspaces.items())}
         twin.workspace = twin.workspaces[self.workspace.id]
+        twin.voter = self.voter
         twin.draft = self.draft
         twin.has_new_upload = False
         twin.from_link = self.from_link

@@ -10,6 +10,7 @@ from svmdash.ui.state.files import registry
 from svmdash.ui.state.session import Session, badge_in
 
 _SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
+_LONGEST_VOTER = 64
 
 
 class _Connection:
@@ -53,7 +54,9 @@ def _connection() -> _Connection:
         st.session_state.connection = _Connection()
     connection: _Connection = st.session_state.connection
     if registry.find(connection.session.token) is None:
-        connection.session = Session(connection.id, connection.session.badge)  # It was away for too long.
+        expired = connection.session  # It was away for too long.
+        connection.session = Session(connection.id, expired.badge)
+        connection.session.voter = expired.voter
     _dropped_on_disconnect(connection)
     return connection
 
@@ -72,6 +75,8 @@ def exchange_tokens(needs_answer: bool) -> tuple[bool, bool]:
     has_answered = not connection.is_settled and answer.get("offered") == connection.session.token
     if has_answered:
         connection.resume(str(answer.get("held")))
+        if voter := answer.get("voter"):
+            connection.session.voter = str(voter)[:_LONGEST_VOTER]
     waiting = needs_answer and not connection.is_settled
     data = {"token": connection.session.token, "settled": connection.is_settled, "waiting": waiting}
     component("svmdash_tab", js=_SCRIPT)(key="tab", data=data, on_answer_change=lambda: None)

@@ -7,6 +7,7 @@ from svmdash.ui.state.codecs import SWITCH, TEXT, Codec, one_of, require, severa
 from svmdash.ui.state.setting_groups.fields import Scope, setting
 from svmdash.wording import tr
 
+MAX_KEPT_CONTROLS = 40
 _CODE = Codec(tr("a few letters"), lambda text: require(text.upper(), text.isalpha() and len(text) <= 12))
 
 
@@ -20,5 +21,5 @@ class FrameSettings:
     room: str | None = setting(Scope.VISIT, _CODE)
     alone: bool = setting(Scope.VISIT, SWITCH, False)
     """Whether the view is shown with no frame around it, as on a course page."""
-    controls: tuple[str, ...] = setting(Scope.VISIT, several(TEXT, 0, 40), ())
+    controls: tuple[str, ...] = setting(Scope.VISIT, several(TEXT, 0, MAX_KEPT_CONTROLS), ())
     """The names of the controls that a view keeps while it is shown alone."""
