@@ -1,7 +1,8 @@
 """From an input in Chromium until the chart and its read-outs have been painted.
 
 Every slider, every chart with points to drag and every heatmap is found on the pages themselves.
-`python -m benchmarks.redraw 300` times only that number of rows.
+`python -m benchmarks.redraw 300` times only that number of rows, and `300 cost gram` only the views whose
+paths hold one of those words.
 """
 
 import sys
@@ -83,19 +84,22 @@ def time_view(visitor: Visitor, path: str, rows: int) -> dict[str, str]:
     return cells
 
 
-def table_rows(visitor: Visitor, sizes: Sequence[int]) -> Iterator[list[str]]:
-    for path in PATHS:
+def table_rows(visitor: Visitor, sizes: Sequence[int], paths: Sequence[str]) -> Iterator[list[str]]:
+    for path in paths:
         columns = [time_view(visitor, path, rows) for rows in sizes]
         for name in columns[0]:
             yield [f"{path}: {name}", *(column.get(name, "") for column in columns)]
 
 
-def main(sizes: Sequence[int] = ROWS) -> None:
+def main(sizes: Sequence[int] = ROWS, words: Sequence[str] = ()) -> None:
+    paths = [path for path in PATHS if not words or any(word in path for word in words)]
     with sync_playwright() as playwright, serving() as server:
         visitor = Visitor(launch(playwright), server.url)
         print_table(
-            ["Median (first move)", *(f"{rows:,} rows" for rows in sizes)], table_rows(visitor, sizes)
+            ["Median (first move)", *(f"{rows:,} rows" for rows in sizes)], table_rows(visitor, sizes, paths)
         )
+        if words:
+            return
         for page in ("margin", "cost", ""):
             visitor.open(f"/{page}?data=moons&rows=300")
             rate = redraws_a_second(visitor.page.locator('[data-control="C"] [type="range"]'))
@@ -103,4 +107,5 @@ def main(sizes: Sequence[int] = ROWS) -> None:
 
 
 if __name__ == "__main__":
-    main([int(rows) for rows in sys.argv[1:]] or ROWS)
+    numbers = [int(word) for word in sys.argv[1:] if word.isdigit()]
+    main(numbers or ROWS, [word for word in sys.argv[1:] if not word.isdigit()])

@@ -16,6 +16,10 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+export function nextPaint() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 // Complete one of the labels from labels.py.
 export function filled(label, name) {
   return label.replace("{name}", () => name);

@@ -71,6 +71,11 @@ export class Link {
     this.post({ sender: this.sender, number: this.sent, events: this.unanswered, moving: this.moving });
   }
 
+  // Whether a later batch has been answered already.
+  isOvertaken({ sender, answers }) {
+    return sender === this.sender && answers < this.answered;
+  }
+
   acknowledge({ sender, answers, serverMs }) {
     if (sender === this.sender && answers > this.answered) {
       const roundTripMs = performance.now() - this.sentAt.get(answers);

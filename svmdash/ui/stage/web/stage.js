@@ -1,7 +1,8 @@
 // Shows a scene from scene.py, and sends back what the visitor does. docs/stage.md describes the whole.
 import { Chart } from "./chart.js";
+import { readAhead } from "./compat.js";
 import { Controls } from "./controls.js";
-import { element, keyed, withAttributes } from "./dom.js";
+import { element, keyed, nextPaint, withAttributes } from "./dom.js";
 import { Link } from "./link.js";
 import { Pieces, unpack } from "./pieces.js";
 import { Status } from "./status.js";
@@ -14,7 +15,7 @@ export function show(component, Plotly) {
   const parent = component.parentElement;
   if (!parent.isConnected) return;
   if (!stages.get(parent)?.root.isConnected) stages.set(parent, new Stage(parent, Plotly));
-  stages.get(parent).take(component);
+  stages.get(parent).mount(component);
 }
 
 class Stage {
@@ -24,6 +25,8 @@ class Stage {
     this.pieces = new Pieces();
     this.link = new Link((batch) => this.post(batch));
     this.inbox = Promise.resolve();
+    this.taken = new WeakSet();
+    this.unpainted = 0;
     // The latest scene, and the one whose charts and words are on show.
     this.scene = null;
     this.shown = null;
@@ -81,18 +84,33 @@ class Stage {
   }
 
   post(batch) {
-    if (this.root.isConnected) this.setStateValue("batch", { ...batch, held: this.pieces.names });
+    if (!this.root.isConnected) return;
+    readAhead(this.component, (data) => this.take(data), () => this.isBusy);
+    this.component.setStateValue("batch", { ...batch, held: this.pieces.names });
+  }
+
+  get isBusy() {
+    return this.root.isConnected && (!this.link.settled || this.unpainted > 0);
+  }
+
+  mount(component) {
+    this.component = component;
+    this.take(component.data);
   }
 
   // Unpacking takes a moment, so messages queue up to stay in order.
-  take({ data, setStateValue }) {
-    this.setStateValue = setStateValue;
+  take(data) {
+    // What was read ahead comes again from Streamlit.
+    if (this.taken.has(data)) return;
+    this.taken.add(data);
+    this.unpainted += 1;
     const message = unpack(data);
     this.inbox = this.inbox.then(async () => this.receive(await message)).catch(reportError);
+    this.inbox.then(nextPaint).then(() => (this.unpainted -= 1));
   }
 
   async receive(message) {
-    if (!this.root.isConnected) return;
+    if (!this.root.isConnected || this.link.isOvertaken(message)) return;
     const scene = this.pieces.assemble(message);
     if (!scene) {
       this.link.flush();

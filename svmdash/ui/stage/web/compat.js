@@ -1,0 +1,60 @@
+// The stage's only use of Streamlit's internals in the browser. tests/browser/test_stage.py holds its contract.
+// Streamlit renders its whole app for each of a run's messages, which takes longer than drawing a chart.
+// So the stage reads its answer as it arrives, and Streamlit is given the run's messages afterwards, all at once.
+const PART_OF_A_RUN = ["newSession", "sessionStatusChanged", "delta", "pageInfoChanged", "pageProfile", "scriptFinished"];
+// Streamlit catches up once the stage is at rest, and now and then during a drag.
+const CHECK_MS = 30;
+const LONGEST_MS = 1000;
+
+const shortcuts = new WeakMap();
+
+function connectionAbove(node) {
+  let fiber = node[Object.keys(node).find((key) => key.startsWith("__reactFiber$"))];
+  while (fiber && !fiber.stateNode?.connectionManager) fiber = fiber.return;
+  return fiber?.stateNode.connectionManager.websocketConnection;
+}
+
+// Hand `take` the data that fragment runs send to a component, ahead of Streamlit, until the whole page is run.
+// `isBusy` says whether Streamlit should still wait. Where this finds no connection, the data comes the usual way.
+export function readAhead({ name, parentElement }, take, isBusy) {
+  const connection = connectionAbove(parentElement);
+  if (!connection?.args?.onMessage) return;
+  if (!shortcuts.has(connection)) shortcuts.set(connection, new Shortcut(connection.args));
+  shortcuts.get(connection).reader = { name, take, isBusy };
+}
+
+class Shortcut {
+  constructor(listeners) {
+    this.reader = null;
+    this.held = [];
+    this.deliver = listeners.onMessage;
+    listeners.onMessage = (message, size) => this.receive(message, size);
+  }
+
+  receive(message, size) {
+    if (message.type === "newSession" && !message.metadata.run?.fragmentIds.length) this.reader = null;
+    if (!this.held.length) this.heldSince = performance.now();
+    this.held.push([message, size]);
+    if (!this.reader || !PART_OF_A_RUN.includes(message.type)) {
+      this.release();
+      return;
+    }
+    const component = message.delta?.newElement?.bidiComponent;
+    if (component?.componentName === this.reader.name) this.reader.take(component.bytes);
+    this.timer ??= this.releaseAtRest();
+  }
+
+  releaseAtRest() {
+    return setTimeout(() => {
+      const canWait = this.reader.isBusy() && performance.now() - this.heldSince < LONGEST_MS;
+      if (canWait) this.timer = this.releaseAtRest();
+      else this.release();
+    }, CHECK_MS);
+  }
+
+  release() {
+    clearTimeout(this.timer);
+    this.timer = null;
+    for (const [message, size] of this.held.splice(0)) this.deliver(message, size);
+  }
+}
