@@ -16,6 +16,18 @@ from tests.browser.views import PATHS
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 FRESH_DRAWING = Path(__file__).with_name("fresh_drawing.js").read_text("utf-8")
 RANGES = "plot => [plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]"
+TIMES_STREAMLIT_WAS_FIRST = """(slider) => new Promise((resolve) => {
+  let times = 0;
+  const show = window.svmdashShow;
+  window.svmdashShow = (component) => {
+    times += 1;
+    show(component);
+  };
+  const observer = new MutationObserver(() => resolve(times));
+  observer.observe(slider.closest(".svm-stage"), { attributeFilter: ["data-drawn"] });
+  slider.value = 2;
+  slider.dispatchEvent(new Event("change"));
+})"""
 WITHOUT_WEBGL = """
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -187,3 +199,10 @@ def test_a_view_alone_keeps_only_the_controls_that_are_named(visitor):
     controls = visitor.page.locator(".svm-stage [data-control]")
     visitor.open("/?alone=1&controls=sigma")
     assert controls.evaluate_all("nodes => nodes.map(node => node.dataset.control)") == ["sigma"]
+
+
+def test_an_answer_is_drawn_ahead_of_streamlit_which_then_catches_up(visitor):
+    """This is the contract of web/compat.js."""
+    slider = visitor.open("/margin?rows=60").page.locator('[data-control="C"] [type="range"]')
+    assert slider.evaluate(TIMES_STREAMLIT_WAS_FIRST) == 0
+    assert visitor.settle().query["C"] == "100"
