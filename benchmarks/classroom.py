@@ -15,7 +15,7 @@ from tests.browser.driver import Server, serving
 
 STUDENTS = 100
 PAUSE_SECONDS = 3
-"""The class stays on each step for this long."""
+"""The class stays on each step for at least this long."""
 
 
 async def join(student: Guest) -> None:
@@ -32,6 +32,13 @@ async def time_of_seeing(guest: Guest, words: str) -> float:
     while (progress := guest.scene["progress"]) and not progress["behind"]:
         await guest.poll()
     return time.perf_counter()
+
+
+async def catch_up(guest: Guest) -> None:
+    """Redraw when a scene asks for it, as a browser does. That brings any buttons under the charts."""
+    if seconds := guest.scene["refreshSeconds"]:
+        await asyncio.sleep(seconds)
+        await guest.act()
 
 
 async def teach(server: Server) -> list[list[object]]:
@@ -62,6 +69,7 @@ async def teach(server: Server) -> list[list[object]]:
             delays = sorted(each - start for each in times)
             seconds = [delays[len(delays) // 2], delays[-1], sum(process.cpu_times()[:2]) - used]
             seconds.append(time.process_time() - used_by_clients)
+            await asyncio.gather(*(catch_up(each) for each in students))
             errors = sum(each.errors for each in students) + server.log.count("Traceback")
             rows.append([f"{number}. {step.title}", *(f"{each:.2f} s" for each in seconds), errors])
         return rows

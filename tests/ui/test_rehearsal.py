@@ -53,13 +53,14 @@ def test_every_step_of_the_tour_shows_what_the_student_would_have_drawn(room):
         room.show("teacher", number)
         shown = first.follow()
         shared += shown.charts is second.follow().charts
+        caught_up = first.follow() if shown.refresh_seconds else shown
         runs = list(runs_of(first.workspace))
         own = first.draw().scene
-        assert shown.status is None
+        assert (shown.status, caught_up.refresh_seconds) == (None, None)
         assert [repr(getattr(shown, name)) for name in SHOWN] == [repr(getattr(own, name)) for name in SHOWN]
-        assert (shown.handlers.keys(), len(shown.below)) == (own.handlers.keys(), len(own.below))
+        assert (shown.handlers.keys(), len(caught_up.below)) == (own.handlers.keys(), len(own.below))
         assert runs == runs_of(first.workspace)
-    assert shared >= 10
+    assert shared == sum(step.page != "model" for step in room.lesson.steps)
 
 
 def test_a_control_of_a_rehearsed_scene_changes_only_its_own_tab(room):

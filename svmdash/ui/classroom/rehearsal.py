@@ -3,6 +3,7 @@
 The drawing is made in a session that belongs to nobody, so nothing of one visitor's can reach another.
 """
 
+import random
 import threading
 import time
 from collections.abc import Callable
@@ -23,6 +24,10 @@ from svmdash.ui.state.workspace import Workspace
 
 _LONGEST_SECONDS = 60
 _POLL_SECONDS = 0.05
+_CATCH_UP_SECONDS = (2.5, 6.0)
+"""Tabs catch up once the whole room has the step, and not all at the same moment."""
+_PERSONAL_PAGES = ("data", "model")
+"""Their views show the visitor's own files, runs and looks at the test part."""
 _PERSONAL = ("session", "workspace", "handlers", "above", "below")
 """These fields of a scene refer to the session that drew it."""
 
@@ -31,6 +36,8 @@ _PERSONAL = ("session", "workspace", "handlers", "above", "below")
 class _Rehearsed:
     fields: dict[str, Any]
     handler_names: tuple[str, ...]
+    is_whole: bool
+    """Otherwise each tab must run the view too, for its elements under the stage or to record a run."""
 
 
 def rehearse_next_step(room: Room) -> None:
@@ -60,11 +67,11 @@ def rehearse(room: Room, number: int, language: str) -> None:
             if room.is_closed or abs(room.number - number) > 1 or time.monotonic() > deadline:
                 return
             time.sleep(_POLL_SECONDS)
-        has_own_elements = scene.above or scene.below
-        has_left_a_trace = session.settings != settings or session.looks or runs_of(session.workspace)
-        if key and not (has_own_elements or has_left_a_trace or scene.refresh_seconds):
+        is_personal = step.page in _PERSONAL_PAGES or scene.above or session.settings != settings
+        if key and not is_personal:
             fields = {name: value for name, value in vars(scene).items() if name not in _PERSONAL}
-            results.keep(key, _Rehearsed(fields, tuple(scene.handlers)))
+            is_whole = not (scene.below or scene.refresh_seconds or runs_of(session.workspace))
+            results.keep(key, _Rehearsed(fields, tuple(scene.handlers), is_whole))
     finally:
         registry.remove(session.token)
 
@@ -79,6 +86,9 @@ def as_rehearsed(draw: Draw) -> Draw:
             draw(workspace, scene)
             return
         vars(scene).update(rehearsed.fields)
+        if not rehearsed.is_whole:
+            workspace.scratch["has had the rehearsed scene"] = True
+            scene.refresh_every(random.uniform(*_CATCH_UP_SECONDS))
         scene.handlers = _deferred_handlers(scene.session, draw, rehearsed.handler_names)
 
     return draw_or_copy
