@@ -17,6 +17,7 @@ NAMES = (
     "waiting",
     "redraw",
     "network",
+    "launch",
     "features",
     "large",
     "memory",

@@ -1,14 +1,18 @@
-"""Every feature on small and large tables, through Python, the command line and Chromium; and the launch."""
+"""Every feature on small and large tables, through Python, the command line and Chromium.
+
+`python -m benchmarks.features command chromium` runs only the parts that are named.
+"""
 
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from sklearn.exceptions import ConvergenceWarning
 
 import svmdash
 from benchmarks.common import print_table, reference, table, timed
@@ -31,6 +35,8 @@ TABLES = [
     "messy/spam.csv",
     "reference/shuttle.csv",
 ]
+SMALLEST_AND_LARGEST = [TABLES[0], TABLES[-1]]
+"""The command line and the browser repeat Python's work, so two tables show what they add to it."""
 
 
 def through_python(path: Path) -> dict[str, float]:
@@ -87,32 +93,48 @@ def through_chromium(visitor: Visitor, path: Path) -> dict[str, float]:
         "Which model?": partial(visitor.go, "Model"),
         "Costs": partial(visitor.tab, "Costs"),
         "What matters": partial(visitor.tab, "What matters"),
-        "Test report": lambda: visitor.tab("How good is it?").press("Score on the test part"),
+        "How good is it?": partial(visitor.tab, "How good is it?"),
+        "Test report": partial(visitor.press, "Score on the test part"),
         "Zip": partial(visitor.tab, "Take it away"),
     }
-    return {
-        name: timed(work)[0] - QUIET_SECONDS * (1 + (name == "Test report")) for name, work in steps.items()
-    }
+    # Each step ends with a wait for the page to stay still, which is no part of it.
+    return {name: timed(work)[0] - QUIET_SECONDS for name, work in steps.items()}
 
 
-def show(title: str, columns: list[dict[str, float]]) -> None:
-    header = [title, *(Path(name).stem for name in TABLES)]
+def show(title: str, names: Sequence[str], measure: Callable[[Path], dict[str, float]]) -> None:
+    columns = [measure(path_of(name)) for name in names]
+    header = [title, *(Path(name).stem for name in names)]
     print_table(header, ([step, *(f"{each[step]:.2f}" for each in columns)] for step in columns[0]))
 
 
-def main() -> None:
-    paths = [reference("iris").parents[1] / name for name in TABLES]
+def path_of(name: str) -> Path:
+    return reference("iris").parents[1] / name
+
+
+def in_python() -> None:
     svmdash.sweep(table("sonar"))
-    through_python(paths[0])
-    show("Python, seconds", [through_python(path) for path in paths])
-    show("Command line, seconds", [through_the_command_line(path) for path in paths])
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
-        browser, start = launch(playwright), time.perf_counter()
-        with serving(NUMBA_CACHE_DIR=empty) as server:
-            visitor = Visitor(browser, server.url).open("/bias_variance")
-            print(f"From the first launch to the default heatmap: {time.perf_counter() - start:.1f} s")
-            seconds = (
-                timed(partial(Visitor(browser, server.url).open, "/bias_variance?seed=1"))[0] - QUIET_SECONDS
-            )
-            print(f"A new browser on a warm server, with rows not seen before: {seconds:.1f} s\n")
-            show("Chromium, seconds", [through_chromium(visitor, path) for path in paths])
+    through_python(path_of(TABLES[0]))  # This loads what the library imports late.
+    show("Python, seconds", TABLES, through_python)
+
+
+def on_the_command_line() -> None:
+    show("Command line, seconds", SMALLEST_AND_LARGEST, through_the_command_line)
+
+
+def in_chromium() -> None:
+    with sync_playwright() as playwright, serving() as server:
+        visitor = Visitor(launch(playwright), server.url).open("/bias_variance")
+        show("Chromium, seconds", SMALLEST_AND_LARGEST, partial(through_chromium, visitor))
+
+
+PARTS = {"python": in_python, "command": on_the_command_line, "chromium": in_chromium}
+
+
+def main(names: Sequence[str] = ()) -> None:
+    for name in names or PARTS:
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", category=ConvergenceWarning)
+    main(sys.argv[1:])
