@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from svmdash.data.counting import tally_whole_numbers
 from svmdash.data.schema import Kind, Schema
 from svmdash.data.splits import (
     check_enough_groups,
@@ -71,6 +72,8 @@ class Dataset:
 
     @cached_property
     def _coded(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.labels.dtype == np.int64 and (tally := tally_whole_numbers(self.labels.to_numpy())):
+            return tally.codes, tally.values
         codes, classes = pd.factorize(self.labels, sort=True)
         return codes, np.asarray(classes)
 
@@ -91,6 +94,15 @@ class Dataset:
     def columns_of(self, *kinds: Kind) -> list[str]:
         """Return the feature columns of these kinds, in the table's order."""
         return [name for name in self.features.columns.tolist() if self.kinds[name] in kinds]
+
+    def numbers_of(self, names: list[str]) -> list[np.ndarray]:
+        """Return the values of these number or date features, to be read only."""
+        if not names or self.columns_of(Kind.CATEGORY, Kind.TEXT):
+            return [self.features[name].to_numpy(np.float64) for name in names]
+        # Features that are all numbers lie in one block, and pandas is slow to hand out its columns.
+        block = self.features.to_numpy(np.float64).T
+        places = {name: place for place, name in enumerate(self.features.columns.tolist())}
+        return [block[places[name]] for name in names]
 
     @cached_property
     def row_hashes(self) -> np.ndarray:

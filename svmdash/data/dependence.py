@@ -19,17 +19,18 @@ def count_runs(values: np.ndarray) -> int:
     return int(np.count_nonzero(values[1:] != values[:-1])) + 1
 
 
-def _above_chance(agreement: float, codes: np.ndarray) -> float:
+def _above_chance(agreement: float, class_sizes: np.ndarray) -> float:
     """Rescale a share of pairs with the same label so that chance is 0, as Cohen's kappa does."""
-    chance = float(np.sum((np.bincount(codes) / len(codes)) ** 2))
+    chance = float(np.sum((class_sizes / class_sizes.sum()) ** 2))
     return (agreement - chance) / (1 - chance) if chance < 1 else 0.0
 
 
 def labels_persist(codes: np.ndarray) -> bool:
     """Return whether neighbours share their label far more often than chance."""
-    if len(codes) - np.bincount(codes).max() < _MIN_MINORITY_ROWS:
+    class_sizes = np.bincount(codes)
+    if len(codes) - class_sizes.max() < _MIN_MINORITY_ROWS:
         return False
-    agreement = _above_chance(float(np.mean(codes[1:] == codes[:-1])), codes)
+    agreement = _above_chance(float(np.mean(codes[1:] == codes[:-1])), class_sizes)
     return bool(agreement >= max(_MIN_NEIGHBOUR_AGREEMENT, _MIN_STANDARD_ERRORS / np.sqrt(len(codes))))
 
 
@@ -51,19 +52,20 @@ def dominant_classes(codes: np.ndarray) -> np.ndarray:
 
 def label_agreement(codes: np.ndarray, groups: np.ndarray) -> float:
     """Return 1 if the rows of a group always share their label, and about 0 if they do so by chance."""
-    sizes = np.bincount(groups)
-    rows_with_others = sizes[sizes > 1].sum()
-    if not rows_with_others:
-        return 0.0
     classes = codes.max() + 1
-    cells = groups * classes + codes
-    if len(sizes) * classes <= len(codes):
+    cells = groups * classes
+    cells += codes
+    if cells.max() < len(codes):
         counts = np.bincount(cells)
         cells = np.arange(len(counts))
     else:  # A count for every group and class could fill the memory.
         cells, counts = np.unique(cells, return_counts=True)
+    sizes = np.bincount(cells // classes, counts)
+    rows_with_others = sizes[sizes > 1].sum()
+    if not rows_with_others:
+        return 0.0
     alike = counts * (counts - 1) / np.maximum(sizes[cells // classes] - 1, 1)
-    return _above_chance(float(alike.sum() / rows_with_others), codes)
+    return _above_chance(float(alike.sum() / rows_with_others), np.bincount(cells % classes, counts))
 
 
 def residuals(data: Dataset, without: str | None = None) -> np.ndarray:

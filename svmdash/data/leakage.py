@@ -62,7 +62,7 @@ def find_leaking_columns(data: Dataset) -> list[LeakingColumn]:
     if not suspects:
         return []
     rows = _some_of_each_class(data, _MAX_ROWS)
-    distinct = rows[~pd.Series(_fingerprints(data, rows)).duplicated()]
+    distinct = rows[~pd.Index(_fingerprints(data, rows)).duplicated()]
     if len(distinct) > max(len(rows) / 10, 20):
         rows = distinct  # Otherwise each copy of a row would predict its twin from any column.
     if np.ptp(data.codes[rows]) == 0:
@@ -98,11 +98,14 @@ def _fingerprints(data: Dataset, rows: np.ndarray) -> np.ndarray:
 def _blocks(data: Dataset, rows: np.ndarray, names: list[str]) -> Iterator[tuple[list[str], np.ndarray]]:
     """Yield a few columns at a time, as numbers by [column, row]. Words are numbered, in a block of one."""
     measured = [name for name in names if data.kinds[name] in _MEASURED]
+    columns = data.numbers_of(measured)
     step = _CELLS_AT_ONCE // len(rows) + 1
     for start in range(0, len(measured), step):
         some = measured[start : start + step]
         # A blank is a value like any other: being blank can itself give the label away.
-        yield some, np.nan_to_num(data.features[some].take(rows).to_numpy(np.float64).T, nan=np.inf)
+        values = np.array([column.take(rows) for column in columns[start : start + step]])
+        values[np.isnan(values)] = np.finfo(np.float64).max
+        yield some, values
     for name in names:
         if data.kinds[name] not in _MEASURED:
             words = data.features[name]
@@ -122,21 +125,24 @@ def _scores(data: Dataset, rows: np.ndarray, names: list[str], unmatched_is_righ
         hits = _nearest_agrees(values, codes)
         if data.kinds[some[0]] not in _MEASURED:
             hits[np.bincount(values[0])[values] == 1] = unmatched_is_right
-        scores.update(zip(some, (hits @ weights).tolist(), strict=True))
+        scores.update(zip(some, (hits * weights).sum(axis=1).tolist(), strict=True))
     return scores
 
 
 def _nearest_agrees(columns: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Return, for each column and row, whether the other row that is nearest in value has the same class."""
     order = np.argsort(columns, axis=1, kind="stable")
-    with np.errstate(invalid="ignore", over="ignore"):
-        gaps = np.nan_to_num(np.diff(np.take_along_axis(columns, order, axis=1)))
+    with np.errstate(over="ignore"):
+        gaps = np.diff(np.take_along_axis(columns, order, axis=1))
     # The first row and the last have only one neighbour.
     looks_back = np.ones(columns.shape, dtype=bool)
     looks_back[:, 0] = False
     looks_back[:, 1:-1] = gaps[:, :-1] <= gaps[:, 1:]
-    nearest = np.arange(len(codes)) + np.where(looks_back, -1, 1)
     in_order = codes[order]
+    is_like_next = in_order[:, 1:] == in_order[:, :-1]
+    agrees = np.zeros(columns.shape, dtype=bool)
+    agrees[:, 1:] = is_like_next & looks_back[:, 1:]
+    agrees[:, :-1] |= is_like_next & ~looks_back[:, :-1]
     hits = np.empty(columns.shape, dtype=bool)
-    np.put_along_axis(hits, order, in_order == np.take_along_axis(in_order, nearest, axis=1), axis=1)
+    np.put_along_axis(hits, order, agrees, axis=1)
     return hits

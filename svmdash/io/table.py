@@ -10,7 +10,6 @@ from typing import Any, BinaryIO, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from svmdash.errors import InputError
 from svmdash.io import limits
@@ -20,7 +19,7 @@ from svmdash.io.formats.declared import Declared, Format
 from svmdash.io.formats.frames import read_frame
 from svmdash.io.formats.libsvm import with_indices
 from svmdash.io.formats.reading import Options, as_asked, read_bytes
-from svmdash.io.parse.cells import is_text, matches, sample
+from svmdash.io.parse.cells import holds_any, is_text, lengths, matches, sample
 from svmdash.io.parse.names import unique_names
 from svmdash.io.parse.numbers import evident_decimal, reads_either_way
 from svmdash.io.parse.splitting import NO_SEPARATOR, WHITESPACE
@@ -199,8 +198,7 @@ def file_content(source: Source) -> bytes:
         raise InputError(tr("Web addresses are not fetched. Download the file, and give its path."))
     try:
         if isinstance(source, str | os.PathLike):
-            with Path(source).expanduser().open("rb") as file:
-                content = _read_to_limit(file)
+            content = _read_path(Path(source).expanduser())
         elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
             if isinstance(source, io.IOBase) and source.seekable():
                 source.seek(0)  # An upload that was read before is left at its end.
@@ -219,6 +217,13 @@ def file_content(source: Source) -> bytes:
     if not content:
         raise InputError(tr("The file is empty. Choose one that holds a table."))
     return bytes(content)
+
+
+def _read_path(path: Path) -> bytes:
+    if path.is_file() and path.stat().st_size <= limits.MAX_BYTES:
+        return path.read_bytes()
+    with path.open("rb") as file:
+        return _read_to_limit(file)
 
 
 def _read_to_limit(file: Any) -> bytes:
@@ -271,9 +276,9 @@ def _guess_decimal(contents: Contents) -> str:
         return "."  # Real numbers in a workbook or a DataFrame have no mark of their own.
     columns = [cells for cells in contents.columns if is_text(cells)]
     some = pa.concat_arrays([sample(cells) for cells in columns[:: len(columns) // 50 + 1]])
-    some = some.filter(pc.less(pc.binary_length(some), 50))  # Longer cells are not numbers.
-    if not pc.any(pc.match_substring(some, ",")).as_py():
+    if not holds_any(some, ","):
         return "."
+    some = some.filter(lengths(some) < 50)  # Longer cells are not numbers.
     # Semicolons are what spreadsheets write where the comma is taken.
     has_commas = (reads_either_way(some) & matches(some, ",")).any()
     return evident_decimal(some) or ("," if has_commas and contents.separator == ";" else ".")

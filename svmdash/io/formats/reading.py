@@ -24,6 +24,9 @@ from svmdash.io.parse.rows import Rows
 from svmdash.io.parse.transposing import looks_transposed, transposed
 from svmdash.wording import listed, quoted, tr
 
+_LARGE_TEXT = 4 * 2**20
+"""For a smaller text, giving memory back to the system costs more time than the memory is worth."""
+
 
 @dataclass(frozen=True)
 class Options:
@@ -92,9 +95,11 @@ def _read_text(content: bytes, options: Options) -> Contents:
         contents = as_asked(read_libsvm(text), options)
     else:
         rows, separator, on_splitting = split_text(text, options.separator)
+        is_large = len(text) > _LARGE_TEXT
         del text
-        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-            pool.release_unused()  # Or what splitting took adds to the peak of what follows.
+        if is_large:  # What splitting took would add to the peak of what follows.
+            pa.default_memory_pool().release_unused()
+            pa.system_memory_pool().release_unused()
         notes += on_splitting
         contents = replace(_from_rows(Format.TEXT, rows, separator, options), separator=separator)
     return replace(contents, encoding=encoding, notes=[*notes, *contents.notes])

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.parse.cells import lengths, matches, spread
+from svmdash.io.parse.cells import lengths, matches, shortened, spread
 from svmdash.io.parse.rows import Rows
 from svmdash.io.parse.splitting import NO_SEPARATOR, WHITESPACE, lines_of, split_plain, split_rows
 
@@ -54,12 +54,14 @@ def _some_of(lines: pa.Array) -> pa.Array:
     affordable = _SAMPLE_BYTES * len(written) // max(int(sizes.sum()), 1)
     count = min(max(affordable, _FEWEST_SAMPLE_LINES), _SAMPLE_LINES)
     some = lines.take(written[spread(len(written), count)])
-    return pc.utf8_slice_codeunits(some, 0, limits.MEGABYTE)
+    return shortened(some, limits.MEGABYTE)
 
 
 def _is_one_quoted_column(some: pa.Array) -> bool:
     """Recognise what Excel saves after it has opened a CSV file with the wrong separator."""
-    return bool(len(some) and (matches(some, _QUOTED_LINE) & matches(some, f"[{SEPARATORS}]")).all())
+    if not len(some) or not pc.all(pc.starts_with(some, '"')).as_py():
+        return False
+    return bool((matches(some, _QUOTED_LINE) & matches(some, f"[{SEPARATORS}]")).all())
 
 
 def _guess_separator(text: bytes, lines: pa.Array) -> str:
@@ -73,12 +75,17 @@ def _guess_separator(text: bytes, lines: pa.Array) -> str:
     if not len(some):
         return ","
     # What is quoted says nothing about the separator.
-    some = pa.array([_QUOTATION.sub(_stand_in, line.rstrip("\n")) for line in some.to_pylist()])
-    marks = [mark for mark in SEPARATORS if pc.any(pc.match_substring(some, mark)).as_py()]
-    if marks == [","] and _has_only_decimal_commas(some):
-        return WHITESPACE
-    ranked = sorted([*marks, WHITESPACE], key=lambda mark: _fit(some, mark), reverse=True)
-    return next((mark for mark in ranked if not _is_punctuation(some, mark)), NO_SEPARATOR)
+    unquoted = [_QUOTATION.sub(_stand_in, line.rstrip("\n")) for line in some.to_pylist()]
+    some = pa.array(unquoted, pa.string())
+    together = "".join(unquoted)
+    marks = [mark for mark in SEPARATORS if mark in together]
+    if re.search(r"\s", together):
+        if marks == [","] and _has_only_decimal_commas(some):
+            return WHITESPACE
+        marks.append(WHITESPACE)
+    if len(marks) > 1:
+        marks.sort(key=lambda mark: _fit(some, mark), reverse=True)
+    return next((mark for mark in marks if not _is_punctuation(some, mark)), NO_SEPARATOR)
 
 
 def _has_unpaired_quote(lines: pa.Array) -> bool:

@@ -21,7 +21,18 @@ from svmdash.io.grammar.quantities import (
     shown_decimal,
 )
 from svmdash.io.grammar.words import MISSING, NO_NUMBER, key_among
-from svmdash.io.parse.cells import as_text, is_text, keeping, lengths, matches, sample, without
+from svmdash.io.parse.cells import (
+    as_text,
+    equal_to,
+    is_text,
+    keeping,
+    lengths,
+    matches,
+    may_be_zero_padded,
+    sample,
+    shortened,
+    without,
+)
 from svmdash.io.parse.numbers import as_floats, holds_typed_numbers, read_measurements, with_decimal_points
 from svmdash.io.values import strays_of
 
@@ -76,9 +87,7 @@ class Column:
     @cached_property
     def some(self) -> list[str]:
         """A sample of the cells that are not missing. Those too long to be a number or a date are cut."""
-        cells = as_text(self.cells)
-        if lengths(cells).max(initial=0) > LONGEST_QUANTITY:
-            cells = pc.utf8_slice_codeunits(cells, 0, LONGEST_QUANTITY + 1)
+        cells = shortened(as_text(self.cells), LONGEST_QUANTITY + 1)
         some = without(sample(cells), NO_NUMBER).drop_null()
         if len(some) < 30 < len(cells) / 10:
             some = sample(without(cells, NO_NUMBER).drop_null())
@@ -178,10 +187,7 @@ class Column:
         numbers = self.numbers[:20]
         if (numbers != np.rint(numbers))[~np.isnan(numbers)].any():
             return False
-        if (
-            not pc.any(pc.starts_with(keeping(self.cells, lengths(self.cells) > 1), "0")).as_py()
-            and self.is_plain
-        ):
+        if self.is_plain and not may_be_zero_padded(self.cells):
             return False
         is_code = matches(self.cells, r'^(?:=")?0\d+"?$')
         return bool(is_code.any()) and not matches(self.cells, r"\d[.,:]\d|^-\d").any()
@@ -191,9 +197,9 @@ class Column:
         """The spellings of "missing" that are values here: "-" beside "+", and "NA" beside "EU" and "AS"."""
         text = as_text(self.cells)
         real: list[str] = []
-        if pc.any(pc.equal(text, "+")).as_py():
+        if equal_to(text, "+").any():
             real += ["-", "--"]
-        if pc.any(pc.equal(text, "NA")).as_py():
+        if equal_to(text, "NA").any():
             others = without(text, MISSING).drop_null().unique()
             is_code = matches(others, "^[A-Z]{2,5}$") & ~matches(
                 others, "^(?:YES|NO|TRUE|FALSE|LOW|HIGH|MALE)$"
@@ -207,10 +213,18 @@ class Column:
         """The cells as text, null where missing."""
         return without(as_text(self.cells), tuple(word for word in MISSING if word not in self.real_words))
 
+    @cached_property
+    def tally(self) -> pa.StructArray:
+        """The distinct words and their counts, in the order in which they first occur."""
+        return pc.value_counts(self.words.drop_null())
+
 
 def spellings_of(words: pa.Array) -> list[str]:
     """Return the distinct words, commonest first."""
-    tally = pc.value_counts(words.drop_null())
+    return commonest_first(pc.value_counts(words.drop_null()))
+
+
+def commonest_first(tally: pa.StructArray) -> list[str]:
     return tally.field("values").take(pc.array_sort_indices(tally.field("counts"), "descending")).to_pylist()
 
 
@@ -224,8 +238,7 @@ def merged_spellings(spellings: list[str], shortest: int) -> dict[str, str]:
 
 
 def _with_blanks_as_null(cells: pa.Array) -> pa.Array:
-    is_filled = lengths(cells) > 0
-    return cells if is_filled.all() else keeping(cells, is_filled)
+    return keeping(cells, lengths(cells) > 0)
 
 
 def _with_missing_as_null(cells: pa.Array) -> pa.Array:

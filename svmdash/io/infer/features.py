@@ -12,7 +12,7 @@ from svmdash.data.schema import Kind, Rule, SpecialReading, Topic
 from svmdash.io.grammar.dates import date_parts, shown_dayfirst
 from svmdash.io.grammar.quantities import is_ambiguous, read_number
 from svmdash.io.grammar.words import SHORTEST_CASELESS_WORD
-from svmdash.io.infer.columns import Column, merged_spellings, spellings_of
+from svmdash.io.infer.columns import Column, commonest_first, merged_spellings, spellings_of
 from svmdash.io.parse.cells import as_text, is_text, keeping, mapped, text_values, texts_of, without
 from svmdash.io.parse.numbers import number_text
 from svmdash.io.values import Values, finished_numbers, read_values
@@ -106,7 +106,7 @@ def _read_number(column: Column, choices: Choices) -> Feature:
             value=number_text(rule["undetected"]),
         )
         feature.mention("limit", note, tr("Read as categories"), kinds={column.name: "category"})
-    rule["largest"] = float(np.fmax.reduce(np.abs(values), initial=0))
+    rule["largest"] = float(max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)))
     if not column.is_plain:
         rule["marks"] = "".join(mark for mark in ".," if any(mark in text for text in column.some))
         _mention_forms(feature, column)
@@ -174,7 +174,7 @@ def _read_category(column: Column, choices: Choices) -> Feature:
         feature.rule["missing"] = [str(code) for code in choices.missing]
         is_code = pc.is_in(words, pa.array(feature.rule["missing"]))
         words = keeping(words, ~is_code.to_numpy(zero_copy_only=False))
-    spellings = spellings_of(words)
+    spellings = commonest_first(column.tally) if words is column.words else spellings_of(words)
     if "NA" in spellings and not choices.is_declared:
         note = tr("In {column}, read “NA” as a category, like the other short codes.", column=name)
         feature.mention("missing", note, tr("Read “NA” as missing"), missing={column.name: ["NA"]})

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from svmdash.data import dependence
+from svmdash.data.counting import tally_whole_numbers
 from svmdash.data.dataset import TEST_PARTS, Dataset
 from svmdash.data.schema import Kind
 from svmdash.io.infer.time_order import names_a_time
@@ -25,22 +26,20 @@ _MIN_SERIAL_ROWS = 30
 _SHARED_LABEL = 0.8
 _SHARED_FEATURES = 0.5
 _COLUMNS_AT_EACH_END = 15
+_FIRST_ROWS = 1000
 
 
 def find_group(data: Dataset, keep: Collection[str]) -> str | None:
     """Return the identifier that repeats. Of several, it is the one whose rows are most alike."""
     found = {}
-    for name in _candidates(data, keep):
+    for name, numbers in _candidates(data, keep).items():
         categories = data.schema.rules.get(name, {}).get("categories")
         if categories and len(categories) < _MIN_UNNAMED_GROUPS and not _names_an_individual(name):
             continue
-        column = data.features[name] if name in data.features else data.extras[name]
-        groups, values = pd.factorize(column, sort=data.kinds[name] == Kind.NUMBER)
-        if not TEST_PARTS <= len(values) <= 0.98 * np.count_nonzero(groups >= 0):
+        groups, sizes, values = _grouped_by(data, name, numbers)
+        if not TEST_PARTS <= len(values) <= 0.98 * sizes[: len(values)].sum():
             continue
-        is_blank = groups < 0
-        groups[is_blank] = len(values) + np.arange(np.count_nonzero(is_blank))
-        if np.bincount(groups).max() <= len(data) / 2 and _identifies(data, name, groups, values):
+        if sizes.max() <= len(data) / 2 and _identifies(data, name, groups, sizes, values):
             found[name] = groups
     if len(found) < 2:
         return next(iter(found), None)
@@ -55,14 +54,27 @@ def find_group(data: Dataset, keep: Collection[str]) -> str | None:
     return max(found, key=likeness)
 
 
+def _grouped_by(
+    data: Dataset, name: str, numbers: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray, pd.Index]:
+    """Return each row's group, each group's size and the distinct values. Each blank is a last group."""
+    if numbers is not None and (tally := tally_whole_numbers(numbers)):
+        return tally.codes, tally.sizes, pd.Index(tally.values)
+    column = data.features[name] if name in data.features else data.extras[name]
+    groups, values = pd.factorize(column, sort=numbers is not None)
+    blanks = np.flatnonzero(groups < 0)
+    groups[blanks] = len(values) + np.arange(len(blanks))
+    return groups, np.bincount(groups), values
+
+
 def find_serial_numbers(data: Dataset, keep: Collection[str]) -> list[str]:
     """Return the features that only number the rows, where the name or the labels show it."""
     found = []
-    for name in _candidates(data, keep):
-        if data.kinds[name] != Kind.NUMBER or names_a_time(name):
+    for name, values in _candidates(data, keep).items():
+        if values is None or names_a_time(name):
             continue
-        values = data.features[name].to_numpy()
-        if len(np.unique(values[:1000])) < len(values[:1000]) or len(values) < _SMALL_GROUP:
+        first_values = values[:_FIRST_ROWS]
+        if len(np.unique(first_values)) < len(first_values) or len(data) < _SMALL_GROUP:
             continue
         order = np.argsort(values)
         is_consecutive = np.mean(np.diff(values[order]) == 1) >= 0.9
@@ -77,23 +89,34 @@ def _names_an_individual(name: str) -> bool:
     return bool(_INDIVIDUALS.fullmatch(name_key(name)))
 
 
-def _candidates(data: Dataset, keep: Collection[str]) -> list[str]:
-    """List the columns that could be identifiers. In a wide table those are at its ends, or named so."""
+def _candidates(data: Dataset, keep: Collection[str]) -> dict[str, np.ndarray | None]:
+    """Return the columns that could be identifiers, with the values of those that are numbers.
+
+    In a wide table they are at its ends, or named so.
+    """
     names = list(data.kinds)
     ends = {*names[:_COLUMNS_AT_EACH_END], *names[-_COLUMNS_AT_EACH_END:]}
-    found = []
+    likely = {name for name in data.features.columns.tolist() if name in ends or _names_an_individual(name)}
+    likely.difference_update(keep)
+    numeric = [name for name in likely if data.kinds[name] == Kind.NUMBER]
+    numbers = dict(zip(numeric, data.numbers_of(numeric), strict=True))
+    found = {}
     for name, kind in data.kinds.items():
         if kind == Kind.IDENTIFIER and name in data.extras:
-            found.append(name)
-        elif name not in keep and (name in ends or _names_an_individual(name)) and name in data.features:
-            is_whole = kind == Kind.NUMBER and not (data.features[name].to_numpy()[:1000] % 1 > 0).any()
+            found[name] = numbers.get(name)
+        elif name in likely:
+            is_whole = kind == Kind.NUMBER and not _has_fractions(numbers[name][:_FIRST_ROWS])
             is_short = kind == Kind.TEXT and data.features[name].nbytes <= _LONGEST_NAME * len(data)
             if is_whole or is_short or kind == Kind.CATEGORY:
-                found.append(name)
+                found[name] = numbers.get(name)
     return found
 
 
-def _identifies(data: Dataset, name: str, groups: np.ndarray, values: pd.Index) -> bool:
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((values > np.floor(values)).any())
+
+
+def _identifies(data: Dataset, name: str, groups: np.ndarray, sizes: np.ndarray, values: pd.Index) -> bool:
     """Judge a column that repeats. The less its name says, the more the rows must show."""
     kind = data.kinds[name]
     if kind == Kind.IDENTIFIER:
@@ -108,7 +131,6 @@ def _identifies(data: Dataset, name: str, groups: np.ndarray, values: pd.Index) 
     is_code = is_number or values[:200].str.fullmatch(r"\S*\d\S*|\w+ \d+").mean() >= 0.9
     if _names_an_individual(name) and is_code and not is_number:
         return True
-    sizes = np.bincount(groups)
     is_together = dependence.count_runs(groups) <= 1.1 * len(sizes)
     is_regular = is_together or np.mean(sizes == np.median(sizes)) >= 0.9
     shares_label = dependence.label_agreement(data.codes, groups) >= _SHARED_LABEL

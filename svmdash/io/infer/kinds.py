@@ -49,7 +49,7 @@ def decide_kind(column: Column, heading: Heading) -> Kind:
     words = column.words.drop_null()
     if len(words) and looks_like_date(sample(words)).mean() >= 0.8:
         return _unless_trivial(Kind.DATE, words)
-    return _kind_of_words(words, len(cells), heading)
+    return _kind_of_words(words, column.tally.field("values"), len(cells), heading)
 
 
 def declared_kind(column: Column, kind: Kind) -> Kind:
@@ -103,7 +103,7 @@ def _unless_trivial(kind: Kind, cells: pa.Array) -> Kind:
 
 def _numbers_identify(values: np.ndarray, heading: Heading) -> bool:
     """Return whether these name rows. Distinct or sorted is not enough: measurements are often both."""
-    if not is_whole(values[:20]) or not is_whole(values):
+    if not is_whole(values[:20]):
         return False
     count = len(values)
     lowest = values.min()
@@ -113,7 +113,7 @@ def _numbers_identify(values: np.ndarray, heading: Heading) -> bool:
         heading.is_first and heading.is_unnamed and heading.has_header
     )
     may_be_serial = heading.is_first and not heading.has_header and count >= 50 and lowest >= 10_000
-    if not (is_dense or is_named or is_index or may_be_serial):
+    if not (is_dense or is_named or is_index or may_be_serial) or not is_whole(values):
         return False
     distinct = len(np.unique(values))
     if is_named:
@@ -130,8 +130,7 @@ def _numbers_identify(values: np.ndarray, heading: Heading) -> bool:
     return bool(counts_up and heading.is_first and count >= 100)
 
 
-def _kind_of_words(words: pa.Array, rows: int, heading: Heading) -> Kind:
-    spellings = words.unique()
+def _kind_of_words(words: pa.Array, spellings: pa.Array, rows: int, heading: Heading) -> Kind:
     distinct = len(spellings)
     if distinct <= 1:
         if not len(without(spellings, NO_NUMBER).drop_null()):

@@ -69,12 +69,13 @@ def read_classes(
         classes.notes.append(
             trn("Set aside {count:,} row with no label.", "Set aside {count:,} rows with no label.", blank)
         )
-    sizes = labels.value_counts()
+    tally = labels.value_counts(sort=False)
+    sizes = tally.to_numpy()
     if threshold is not None or (labels.dtype.kind == "f" and len(sizes) > 2):
         classes.threshold_offer = middle(finite_numbers(column).to_numpy())
-    small = sizes[sizes < MIN_ROWS_IN_A_CLASS]
+    is_small = sizes < MIN_ROWS_IN_A_CLASS
     may_be_measured = labels.dtype.kind == "f" and not is_category
-    if may_be_measured and _is_continuous(labels, sizes):
+    if may_be_measured and _is_continuous(tally.index.to_numpy(), sizes):
         raise ContinuousLabelError(column.name, classes.threshold_offer or 0, len(sizes))
     _check_classes(column.name, labels, sizes, threshold)
     if may_be_measured and len(sizes) > MAX_PLAIN_NUMERIC_CLASSES and sizes.max() > 3 * sizes.min():
@@ -87,38 +88,48 @@ def read_classes(
                 at=number_text(classes.threshold_offer or 0),
             )
         )
-    if len(small) and is_declared:
-        classes.notes.append(
-            tr(
-                "These classes have fewer than {least} rows, so a model can hardly learn them: {names}.",
-                least=MIN_ROWS_IN_A_CLASS,
-                names=listed(natural(small.index.to_series()).tolist()),
-            )
-        )
-    elif len(small):
-        classes.notes.append(
-            trn(
-                "Set aside {count:,} row, as a class needs at least {least} rows: {names}.",
-                "Set aside {count:,} rows, as a class needs at least {least} rows: {names}.",
-                small.sum(),
-                least=MIN_ROWS_IN_A_CLASS,
-                names=listed(natural(small.index.to_series()).tolist()),
-            )
-        )
-        labels = labels[~labels.isin(small.index)]
+    if is_small.any():
+        small = tally[is_small].sort_values(ascending=False, kind="stable")
+        labels = _with_small_classes_settled(labels, small, is_declared, classes.notes)
     classes.labels = natural(labels)
     return classes
 
 
-def _is_continuous(labels: pd.Series, sizes: pd.Series) -> bool:
+def _with_small_classes_settled(
+    labels: pd.Series, small: pd.Series, is_declared: bool, notes: list[str]
+) -> pd.Series:
+    """Keep the classes of very few rows if the file declares them, and otherwise set them aside."""
+    names = listed(natural(small.index.to_series()).tolist())
+    if is_declared:
+        notes.append(
+            tr(
+                "These classes have fewer than {least} rows, so a model can hardly learn them: {names}.",
+                least=MIN_ROWS_IN_A_CLASS,
+                names=names,
+            )
+        )
+        return labels
+    notes.append(
+        trn(
+            "Set aside {count:,} row, as a class needs at least {least} rows: {names}.",
+            "Set aside {count:,} rows, as a class needs at least {least} rows: {names}.",
+            small.sum(),
+            least=MIN_ROWS_IN_A_CLASS,
+            names=names,
+        )
+    )
+    return labels[~labels.isin(small.index)]
+
+
+def _is_continuous(values: np.ndarray, sizes: np.ndarray) -> bool:
     small = sizes[sizes < MIN_ROWS_IN_A_CLASS]
-    most = limits.MAX_CLASSES if is_whole(labels.to_numpy()) else MAX_FRACTIONAL_CLASSES
+    most = limits.MAX_CLASSES if is_whole(values) else MAX_FRACTIONAL_CLASSES
     if len(sizes) > most or (len(sizes) > MAX_THIN_CLASSES and len(small) >= 3):
         return True
-    return bool(small.sum() > len(labels) / 2 and len(sizes) > 5)
+    return bool(small.sum() > sizes.sum() / 2 and len(sizes) > 5)
 
 
-def _check_classes(column: str, labels: pd.Series, sizes: pd.Series, threshold: float | None) -> None:
+def _check_classes(column: str, labels: pd.Series, sizes: np.ndarray, threshold: float | None) -> None:
     name = quoted(column)
     if labels.empty:
         raise InputError(

@@ -13,7 +13,16 @@ from svmdash.io import limits
 from svmdash.io.grammar.words import MISSING, UNKNOWN
 from svmdash.io.infer.columns import Column, merged_spellings, spellings_of
 from svmdash.io.infer.kinds import holds_numbers
-from svmdash.io.parse.cells import as_text, is_text, mapped, matches, text_values, without
+from svmdash.io.parse.cells import (
+    as_text,
+    holds_any,
+    is_text,
+    mapped,
+    matches,
+    may_be_zero_padded,
+    text_values,
+    without,
+)
 from svmdash.io.parse.numbers import is_whole, number_text
 from svmdash.wording import listed, quoted, tr
 
@@ -56,7 +65,8 @@ def read_labels(
     merged = merged_spellings(spellings_of(words), 0) if merge_spellings and not is_typed else {}
     if merged:
         words = mapped(words, lambda word: merged.get(word, word), pa.string())
-    classes = Classes(pd.Series(text_values(words), name=column.name).dropna())
+    labels = pd.Series(text_values(words), name=column.name, copy=False)
+    classes = Classes(labels.dropna() if words.null_count else labels)
     if merged:
         note = tr(
             "In the label, merged {spellings} with another spelling of the same class.",
@@ -66,7 +76,7 @@ def read_labels(
         classes.special.append(
             SpecialReading(column.name, "spellings", note, apart, {"merge_spellings": False})
         )
-    if classes.labels.eq("NA").any() and not is_typed:
+    if pc.equal(words, "NA").true_count and not is_typed:
         classes.notes.append(
             tr("Read the label “NA” as a class. If it means unknown, leave those cells blank.")
         )
@@ -86,10 +96,10 @@ def _is_numeric(column: Column, is_typed: bool) -> bool:
     if pa.types.is_timestamp(column.cells.type) or not column.may_hold_numbers():
         return False
     is_read = np.isfinite(column.numbers)
-    values = np.unique(column.numbers[is_read])
+    values = np.unique(column.numbers if is_read.all() else column.numbers[is_read])
     if is_text(column.cells) and len(values) <= limits.MAX_CLASSES:
         is_measured = len(values) > MAX_FRACTIONAL_CLASSES and not is_whole(values)
-        if not is_measured and (is_typed or _spelling_matters(column.cells.filter(is_read).unique())):
+        if not is_measured and (is_typed or _spelling_matters(column.cells, is_read)):
             return False
     if len(values) > MAX_FRACTIONAL_CLASSES and holds_numbers(column):
         return True
@@ -98,13 +108,16 @@ def _is_numeric(column: Column, is_typed: bool) -> bool:
     if not column.is_plain and matches(as_text(column.cells.filter(is_read)), r"[\pL<>≤≥:]").any():
         return False  # A few classes such as "5 kg" or "<1" keep their names.
     # A word that recurs among a few numbers is a class of its own; so is "NA" beside a single number.
-    unread = as_text(column.cells.filter(np.isnan(column.numbers)))
+    unread = as_text(column.cells.take(np.flatnonzero(np.isnan(column.numbers))))
     words = without(unread, MISSING if len(values) > 1 else UNKNOWN).drop_null()
     return len(words) < MIN_ROWS_IN_A_CLASS
 
 
-def _spelling_matters(spellings: pa.Array) -> bool:
+def _spelling_matters(cells: pa.Array, is_read: np.ndarray) -> bool:
     """Return whether labels are codes, such as 1.10 beside 1.1, or 007."""
+    if not may_be_zero_padded(cells) and not holds_any(cells, ".,"):
+        return False
+    spellings = cells.filter(is_read).unique()
     if matches(spellings, r"^0\d+$").any():
         return True
     fractions = spellings.filter(matches(spellings, r"^\d+[.,]\d*[1-9]0*$"))
@@ -112,7 +125,9 @@ def _spelling_matters(spellings: pa.Array) -> bool:
 
 
 def finite_numbers(column: Column) -> pd.Series:
-    return pd.Series(column.numbers, name=column.name)[np.isfinite(column.numbers)]
+    numbers = pd.Series(column.numbers, name=column.name, copy=False)
+    is_finite = np.isfinite(column.numbers)
+    return numbers if is_finite.all() else numbers[is_finite]
 
 
 def _split(column: Column, threshold: float) -> pd.Series:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from svmdash.io import limits
 from svmdash.io.grammar.words import UNKNOWN
 from svmdash.io.infer.label_cells import MAX_FRACTIONAL_CLASSES, MIN_ROWS_IN_A_CLASS
-from svmdash.io.parse.cells import as_text, sample, without
+from svmdash.io.parse.cells import as_text, sample, shortened, without
 from svmdash.io.parse.names import (
     BACKGROUND_NAMES,
     LABEL_NAMES,
@@ -60,7 +60,7 @@ class _Profile:
         self.is_index = (
             names_an_identifier(name) or names_a_counter(name) or (table.header and name in table.unnamed)
         )
-        cells = pc.utf8_slice_codeunits(as_text(sample(table.cells[name], 2000)), 0, _LONGEST_CLASS_NAME)
+        cells = shortened(as_text(sample(table.cells[name], 2000)), _LONGEST_CLASS_NAME)
         present = without(cells, UNKNOWN).drop_null()
         tally = pc.value_counts(pc.utf8_lower(present))
         sizes = tally.field("counts").to_numpy()

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from svmdash.io.parse.cells import as_mask, matches
+from svmdash.io.parse.cells import as_mask, equal_to, holds_any, matches
 from svmdash.io.parse.rows import Rows
 from svmdash.wording import quoted, tr, trn
 
@@ -32,9 +32,9 @@ def _without_repeats(body: Rows, headings: list[str], notes: list[str]) -> Rows:
     alike = body
     for place, heading in enumerate(headings):
         if heading and len(repeats):
-            same = as_mask(pc.equal(alike.column(place), heading))
+            same = np.flatnonzero(equal_to(alike.column(place), heading))
             repeats = repeats[same]
-            alike = alike.take(np.flatnonzero(same))
+            alike = alike.take(same)
     if not len(repeats):
         return body
     notes.append(
@@ -67,8 +67,10 @@ def _without_totals(body: Rows, notes: list[str]) -> Rows:
     if len(body) < 2:
         return body
     firsts = body.column(0)
-    is_total = as_mask(pc.ends_with(firsts, "otal"))
-    is_total[is_total] = matches(firsts.filter(is_total), "(?i)^(sub[- ]?|grand )total$")
+    is_total = np.zeros(len(body), bool)
+    if holds_any(firsts, "l"):
+        is_total = as_mask(pc.ends_with(firsts, "otal"))
+        is_total[is_total] = matches(firsts.filter(is_total), "(?i)^(sub[- ]?|grand )total$")
     foot: dict[int, str] = {}
     for row in range(len(body) - 1, max(len(body) - 1 - _MAX_SUMMARY_ROWS, 0), -1):
         word = body.first_cell(row)

@@ -15,6 +15,9 @@ from svmdash.io.parse.numbers import as_floats, holds_typed_numbers
 
 
 def looks_like_date(cells: pa.Array) -> np.ndarray:
+    may_be_date = matches(cells, r"[-/. 月]\d")  # This is far quicker to compile than the whole pattern.
+    if not may_be_date.any():
+        return may_be_date
     # Three short numbers with dots or spaces between are more often a version or a code.
     is_code = matches(cells, r"^\d\d?[-/.]\d\d?[-/.]\d$|^\d\.\d\d?\.\d\d$|^[\d ]+$")
     return matches(cells, DATE_PATTERN) & ~is_code

@@ -1,16 +1,15 @@
 """Where a table starts, and whether its first row names the columns."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from svmdash.io import limits
 from svmdash.io.grammar.words import NO_NUMBER
-from svmdash.io.parse.cells import as_mask, lengths, sample, spelling_keys, spread, without
+from svmdash.io.parse.cells import as_mask, lengths, sample, shortened, spelling_keys, spread, without
 from svmdash.io.parse.dates import looks_like_date
 from svmdash.io.parse.names import LIKELY_LABEL_WORDS, USUAL_HEADINGS
 from svmdash.io.parse.numbers import is_whole, read_numbers
@@ -72,10 +71,6 @@ def _starts_with_name(rows: Rows) -> bool:
     return bool(has_few_values or has_numbers or len(first.encode()) < np.median(lengths(rest)) / 2)
 
 
-def _opening(cells: pa.Array) -> pa.Array:
-    return pc.utf8_slice_codeunits(cells, 0, _CHARACTERS_JUDGED)
-
-
 class _Top:
     """These are the first rows, each judged against a sample of the whole table."""
 
@@ -84,28 +79,37 @@ class _Top:
         self.rows = rows.take(np.union1d(np.arange(self.length), spread(len(rows), 300)))
         self.width = rows.usual_width()
         body = self.rows.widths == self.width
-        self.usually_filled = np.median(self.rows.filled[body]) if body.any() else self.width
+        self.usually_filled = float(np.median(self.rows.filled[body])) if body.any() else self.width
         columns = [at for at in range(self.width) if min(at, self.width - 1 - at) < _COLUMNS_AT_EACH_END]
-        cells = pa.concat_arrays([_opening(self.rows.column(at)) for at in columns])
-
-        def grid(values: np.ndarray) -> np.ndarray:
-            return values.reshape(len(columns), -1).T
-
-        self.text = grid(np.array(spelling_keys(cells).to_pylist(), dtype=object))
-        self.values = grid(read_numbers(cells))
-        self.is_number = ~np.isnan(self.values) | grid(looks_like_date(cells))
-        self.is_word = grid(as_mask(without(cells, NO_NUMBER).is_valid())) & ~self.is_number
+        cells = pa.concat_arrays([shortened(self.rows.column(at), _CHARACTERS_JUDGED) for at in columns])
+        coded = cells.dictionary_encode()
+        distinct = coded.dictionary
+        places = coded.indices.to_numpy().reshape(len(columns), -1).T
+        values = read_numbers(distinct)
+        is_number = ~np.isnan(values)
+        is_number[~is_number] = looks_like_date(distinct.filter(~is_number))
+        self.values = values[places]
+        self.is_number = is_number[places]
+        self.is_word = as_mask(without(distinct, NO_NUMBER).is_valid())[places] & ~self.is_number
         self.of_numbers = self.is_number[body].sum(axis=0) > self.is_word[body].sum(axis=0)
-        self.tallies = [Counter(column) for column in self.text[body].T]
-        self.has_few_values = [len(tally) <= body.sum() / 2 + 1 for tally in self.tallies]
-        self.copies = Counter(map(tuple, self.text[body]))
+        keys = spelling_keys(distinct).dictionary_encode()
+        self._keys = keys.dictionary
+        self._codes = keys.indices.to_numpy()[places]
+        self._body_codes = self._codes[body]
+        changes = np.count_nonzero(np.diff(np.sort(self._body_codes, axis=0), axis=0), axis=0)
+        self.has_few_values = changes <= body.sum() / 2
+
+    def text(self, row: int) -> list[str]:
+        """Return the spelling keys of a row's cells."""
+        return [self._keys[code].as_py() for code in self._codes[row].tolist()]
 
     def is_full(self, row: int) -> bool:
         """Tell whether a row is too wide for a title. A header may lack a name for the row names."""
-        filled = self.rows.filled[row]
-        if self.text[row, 0].startswith("#") and self.rows.widths[row] not in (self.width, self.width + 1):
+        filled = int(self.rows.filled[row])
+        width = int(self.rows.widths[row])
+        if width not in (self.width, self.width + 1) and self.text(row)[0].startswith("#"):
             return False
-        return bool(filled > self.usually_filled / 2 and self.rows.widths[row] >= self.width / 2)
+        return filled > self.usually_filled / 2 and width >= self.width / 2
 
     def may_be_header(self, row: int) -> bool:
         if oddness := self.oddness(row):
@@ -140,7 +144,7 @@ class _Top:
         words = self.is_word[row]
         recurring = self._recurring(row)
         odd = words & (self.of_numbers | (self.has_few_values & ~recurring))
-        usual = words & ~recurring & [cell in USUAL_HEADINGS for cell in self.text[row]]
+        usual = words & ~recurring & [cell in USUAL_HEADINGS for cell in self.text(row)]
         alike = np.where(self.of_numbers, self.is_number[row], words & recurring)
         return int(odd.sum() + usual.sum() - alike.sum())
 
@@ -166,7 +170,7 @@ class _Top:
             values = values[:-1]
         steps = np.diff(values)
         odd = ~recurring & (self.has_few_values | (self.is_word[row] & self.of_numbers))
-        if any(cell in LIKELY_LABEL_WORDS for cell in self.text[row, odd]):
+        if not LIKELY_LABEL_WORDS.isdisjoint(compress(self.text(row), odd)):
             return True
         if len(values) < 2 or not (np.all(steps > 0) or np.all(steps < 0)):
             return False
@@ -179,6 +183,7 @@ class _Top:
 
     def _recurring(self, row: int) -> np.ndarray:
         """Return which cells also occur elsewhere in their column, a few repeats of the whole row aside."""
-        copies = self.copies[tuple(self.text[row])]
+        is_same = self._body_codes == self._codes[row]
+        copies = np.count_nonzero(is_same.all(axis=1))
         own = copies if copies <= max(2, len(self.rows) / 10) else 1
-        return np.array([tally[cell] > own for tally, cell in zip(self.tallies, self.text[row], strict=True)])
+        return is_same.sum(axis=0) > own

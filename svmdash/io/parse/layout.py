@@ -7,10 +7,10 @@ import pyarrow as pa
 
 from svmdash.errors import InputError
 from svmdash.io import limits
+from svmdash.io.grammar.quantities import read_number
 from svmdash.io.parse.asides import without_asides
 from svmdash.io.parse.cells import lengths, matches
 from svmdash.io.parse.header import Start, find_start
-from svmdash.io.parse.numbers import read_numbers
 from svmdash.io.parse.rows import Rows
 from svmdash.io.parse.splitting import WHITESPACE
 from svmdash.wording import quoted, tr, trn
@@ -103,7 +103,7 @@ def _notes_on_start(rows: Rows, start: Start, guessed: bool) -> list[str]:
         if guessed:
             notes.append(tr("The first row looks like data, not a header, so the columns are numbered."))
         return notes
-    if guessed and np.isfinite(read_numbers(pa.array(rows.row(start.header)[:2]))).any():
+    if guessed and any(np.isfinite(read_number(cell, {})) for cell in rows.row(start.header)[:2]):
         notes.append(
             tr("Read the first row as a header, though it holds numbers; if it is data, turn the header off.")
         )

@@ -11,15 +11,29 @@ import pyarrow.compute as pc
 
 from svmdash.data.schema import Rule
 from svmdash.io.grammar.quantities import EITHER_MARK, UNDETECTED, read_number, shown_decimal
-from svmdash.io.parse.cells import as_mask, as_text, keeping, last_bytes, mapped, matches, sample
+from svmdash.io.parse.cells import (
+    all_bytes,
+    as_mask,
+    as_text,
+    is_text,
+    keeping,
+    last_bytes,
+    lengths,
+    mapped,
+    matches,
+    sample,
+)
 
 PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_MAY_BE_A_QUANTITY = r"^.{0,9}[\d０-９∞]|^.?[Ii][Nn][Ff]"
+_MAY_BE_A_QUANTITY = r"^.{0,9}[\p{Nd}∞]|^.?[Ii][Nn][Ff]"
 _DIGITS = {
     ".": r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?",
     ",": r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?",
 }
+_FEW_CELLS = 100
 _MANY_CELLS = 5000
+_EXACT_DIGITS = 15
+_TO_FLOATS = pc.CastOptions.unsafe(pa.float64())
 _CELLS_AS_EVIDENCE = 3000
 
 
@@ -54,13 +68,12 @@ def read_measurements(cells: pa.Array, rule: Rule) -> np.ndarray:
     if is_unread.sum() > _MANY_CELLS:
         values[is_unread] = _floats_in_the_usual_form(cells.filter(is_unread), rule)
         is_unread = np.isnan(values)
-    if is_unread.any():
+    if is_unread.sum() > _FEW_CELLS:
         pattern = f"{_MAY_BE_A_QUANTITY}|{UNDETECTED}" if "undetected" in rule else _MAY_BE_A_QUANTITY
-        rest = matches(keeping(cells, is_unread), pattern) & is_unread
-        if rest.any():
-            values[rest] = as_floats(
-                mapped(cells.filter(rest), partial(read_number, rule=rule), pa.float64())
-            )
+        is_unread &= matches(keeping(cells, is_unread), pattern)
+    if is_unread.any():
+        rest = mapped(cells.filter(is_unread), partial(read_number, rule=rule), pa.float64())
+        values[is_unread] = as_floats(rest)
     return values
 
 
@@ -77,7 +90,7 @@ def with_decimal_points(cells: pa.Array) -> pa.Array:
 
 
 def is_whole(values: np.ndarray) -> bool:
-    return bool(np.all((values == np.rint(values)) & (np.abs(values) < 2**63)))
+    return bool((values == np.rint(values)).all() and (np.abs(values) < 2**63).all())
 
 
 def number_text(value: float) -> str:
@@ -85,7 +98,18 @@ def number_text(value: float) -> str:
 
 
 def as_floats(cells: pa.Array) -> np.ndarray:
-    return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    if len(cells) > _MANY_CELLS and _holds_only_digits(cells):
+        cells = cells.cast(pa.int64())  # Arrow reads integers twice as fast.
+    return pc.call_function("cast", [cells], _TO_FLOATS).to_numpy(zero_copy_only=False)
+
+
+def _holds_only_digits(cells: pa.Array) -> bool:
+    if not is_text(cells):
+        return False
+    text = all_bytes(cells)
+    if not len(text) or text.min() < ord("0") or text.max() > ord("9"):
+        return False
+    return bool(lengths(cells).max() <= _EXACT_DIGITS)
 
 
 def _floats_in_the_usual_form(cells: pa.Array, rule: Rule) -> np.ndarray:
@@ -107,6 +131,7 @@ def _floats_where_plain(cells: pa.Array) -> np.ndarray:
     ends = last_bytes(cells)
     likely = keeping(cells, (ends >= ord("0")) & (ends <= ord("9")))
     with suppress(pa.ArrowInvalid):
-        as_floats(sample(likely, 100))  # Failing on every cell of a long column is slow, so try a few first.
+        if len(cells) > 2 * _FEW_CELLS:
+            as_floats(sample(likely, _FEW_CELLS))  # Failing on every cell of a long column is slow.
         return as_floats(likely)
     return as_floats(keeping(cells, matches(cells, f"^{PLAIN_NUMBER}$")))

@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from svmdash.io import limits
-from svmdash.io.parse.cells import as_mask, lengths, tidied
+from svmdash.io.parse.cells import lengths, tidied
 
 _ROWS_AT_ONCE = 200
 _BYTES_A_STRING = 50
@@ -44,11 +43,11 @@ class Rows:
         block = [tidied(column) for column in block]
         cells = tidied(loose.flatten())
         offsets = loose.offsets.to_numpy()
-        starts = np.cumsum(~is_loose) - 1
+        starts = np.cumsum(~is_loose, dtype=np.int32) - 1
         starts[is_loose] = offsets[:-1]
-        widths = np.full(len(is_loose), len(block))
+        widths = np.full(len(is_loose), len(block), np.int32)
         widths[is_loose] = np.diff(offsets)
-        blanks = np.zeros(len(is_loose), dtype=int)
+        blanks = np.zeros(len(is_loose), np.int32)
         blanks[is_loose] = np.diff(np.searchsorted(_blank_places(cells), offsets))
         blanks[~is_loose] = _count_blanks(block)
         rows = cls(
@@ -58,7 +57,7 @@ class Rows:
             starts=starts,
             widths=widths,
             filled=widths - blanks,
-            lines=np.arange(len(starts)) + 1,
+            lines=np.arange(1, len(starts) + 1, dtype=np.int32),
             last_line=len(starts),
         )
         return rows.take(rows.filled > 0)
@@ -67,8 +66,12 @@ class Rows:
         return len(self.starts)
 
     def take(self, rows: np.ndarray | slice) -> "Rows":
-        if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
-            return self
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            count = np.count_nonzero(rows)
+            if count == len(self):
+                return self
+            if rows[:count].all():
+                rows = slice(count)  # Leaving out only the last rows needs no copy.
         return replace(
             self,
             is_loose=self.is_loose[rows],
@@ -93,20 +96,30 @@ class Rows:
             return self.block[index].slice(self.starts[0], len(self))
         if index >= len(self.block):
             return self._cells_at(index, self.starts, self.widths)
+        if not self.is_loose.any():
+            return self.block[index].take(self.starts)
         loose = self._cells_at(index, self.starts[self.is_loose], self.widths[self.is_loose])
         after_block = len(self.block[index]) + np.cumsum(self.is_loose) - 1
         both = pa.concat_arrays([self.block[index], loose]) if len(loose) else self.block[index]
         return both.take(np.where(self.is_loose, after_block, self.starts))
 
     def _cells_at(self, index: int, starts: np.ndarray, widths: np.ndarray) -> pa.Array:
-        cells = self.cells.take(pa.array(starts + index, mask=index >= widths))
-        return cells.fill_null("") if cells.null_count else cells
+        is_absent = index >= widths
+        if not is_absent.any():
+            return self.cells.take(starts + index)
+        return self.cells.take(pa.array(starts + index, mask=is_absent)).fill_null("")
 
     @cached_property
     def _is_one_run(self) -> bool:
         return bool(len(self) and not self.is_loose.any() and np.all(np.diff(self.starts) == 1))
 
     def usual_width(self) -> int:
+        if len(self) and not self.is_loose.any():
+            return len(self.block)
+        return self._commonest_width
+
+    @cached_property
+    def _commonest_width(self) -> int:
         # Weighed by cells, so that many lines of title cannot outvote a short table.
         return int(np.bincount(self.widths, weights=self.filled).argmax())
 
@@ -125,13 +138,13 @@ class Rows:
 
 
 def _blank_places(cells: pa.Array) -> np.ndarray:
-    return np.flatnonzero(as_mask(pc.equal(cells, "")))
+    return np.flatnonzero(lengths(cells) == 0)
 
 
 def _count_blanks(block: Sequence[pa.Array]) -> np.ndarray:
     blanks = np.zeros(len(block[0]) if block else 0, np.int32)
     for column in block:
-        blanks += lengths(column) == 0
+        blanks[np.flatnonzero(lengths(column) == 0)] += 1
     return blanks
 
 

@@ -13,7 +13,7 @@ import pyarrow.csv
 from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.allocator import is_capped
-from svmdash.io.parse.cells import lengths, matches, may_be_padded, sample
+from svmdash.io.parse.cells import holds_any, lengths, matches, sample
 from svmdash.io.parse.rows import Rows, gather
 from svmdash.wording import tr, trn
 
@@ -31,13 +31,14 @@ _MAX_LINES_A_ROW = 4
 def lines_of(text: bytes) -> pa.Array:
     """Return the lines of UTF-8 text that ends in a line feed, each with its own; nothing is copied."""
     content = np.frombuffer(text, np.uint8)
-    ends = []
+    ends = [np.zeros(1, np.int32)]
     count = 0
     for start in range(0, len(content), limits.MEGABYTE):
-        ends.append(np.flatnonzero(content[start : start + limits.MEGABYTE] == ord("\n")) + (start + 1))
+        feeds = np.flatnonzero(content[start : start + limits.MEGABYTE] == ord("\n"))
+        ends.append(feeds.astype(np.int32) + (start + 1))
         count += len(ends[-1])
         limits.check_shape(rows=count // _MAX_LINES_A_ROW)
-    offsets = np.concatenate([[0], *ends]).astype(np.int32)
+    offsets = np.concatenate(ends)
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
 
 
@@ -115,7 +116,9 @@ def _split_by_column(text: bytes, lines: pa.Array, separator: str, quote: str) -
     if not block or len(block[0]) + len(odd_lines) != len(lines):
         return None
     # Arrow does not see a quote that follows a space.
-    if quote and any(may_be_padded(each) and pc.starts_with(each, " " + quote).true_count for each in block):
+    if quote and any(
+        holds_any(each, quote) and pc.starts_with(each, " " + quote).true_count for each in block
+    ):
         return None
     is_loose = np.zeros(len(lines), dtype=bool)
     is_loose[odd_lines] = True

@@ -44,13 +44,13 @@ def looks_transposed(rows: Rows) -> bool:
     if len(names.unique()) < len(names) or _share_of_numbers(names.to_pylist()) > 0.5:
         return False
     others = np.setdiff1d(spread(len(rows), _SAMPLE_ROWS), ends)
-    if not all(_share_of_numbers(rows.row(place)[1:]) == 1 for place in others):
+    if _share_of_numbers([cell for place in others for cell in rows.row(place)[1:]]) < 1:
         return False
     return any(_share_of_numbers(rows.row(place)[1:]) == 1 for place in ends)
 
 
 def _share_of_numbers(cells: list[str]) -> float:
-    written = pa.array([cell for cell in cells if cell not in ("", "NA")] or ["0"])
+    written = pa.array([cell for cell in cells if cell not in ("", "NA")] or ["0"], pa.string())
     return float(np.mean(~np.isnan(read_numbers(written))))
 
 

@@ -1,14 +1,14 @@
-"""This script prints one sheet of a workbook as lines of JSON: a description, then each row."""
+"""This script prints one sheet of a workbook as lines of JSON: a description, then each row.
+
+It starts anew for each file, so what only OpenDocument needs is imported where it is used.
+"""
 
 import io
 import json
 import re
 import sys
-import zipfile
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
-from xml.etree.ElementTree import iterparse
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -25,11 +25,18 @@ XLS_HIDDEN_SHEET = re.compile(
 
 
 def is_ods(content: bytes) -> bool:
-    return content.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
+    if not content.startswith(b"PK") or b"content.xml" not in content:
+        return False
+    import zipfile
+
+    return "content.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
 
 
 def ods_merges(content: bytes, sheet: str) -> Iterator[Merge]:
     """Yield the merged ranges of an OpenDocument sheet, which calamine does not give."""
+    import zipfile
+    from xml.etree.ElementTree import iterparse
+
     document = zipfile.ZipFile(io.BytesIO(content)).read("content.xml")
     if b"-spanned" not in document:
         return
@@ -59,6 +66,8 @@ def without_hidden_cells(content: bytes) -> bytes:
         return XLS_HIDDEN_SHEET.sub(emptied_xls_sheet, content)
     if not is_ods(content):
         return content
+    import zipfile
+
     archive = zipfile.ZipFile(io.BytesIO(content))
     document = archive.read("content.xml")
     styles = ODS_HIDDEN_STYLE.findall(document)
@@ -111,7 +120,7 @@ def rows_of(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[str]]:
         yield row if any(row) else []
 
 
-def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[Any]:
+def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[object]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(without_hidden_cells(content)))
     sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
