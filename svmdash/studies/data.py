@@ -45,8 +45,21 @@ def spread_of(data: Dataset, column: str) -> Spread:
         places = np.searchsorted(edges[1:-1], numbers, "right")
     places[np.isnan(numbers)] = -1
     if kind == Kind.DATE:
-        bins = np.datetime_as_string((bins * _SECONDS_A_DAY).astype("datetime64[s]"))
+        bins = np.datetime_as_string(_as_dates(bins))
     return Spread(column, bins, _counts(data, places, len(bins)), is_length=kind == Kind.TEXT)
+
+
+def _as_dates(days: np.ndarray) -> np.ndarray:
+    return (days * _SECONDS_A_DAY).round().astype("datetime64[s]")
+
+
+def with_dates(rows: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """Return some of a table's features with each date as text, where models see a number of days."""
+    rows = rows.copy()
+    for name in rows.columns.intersection(data.columns_of(Kind.DATE)):
+        dates = pd.Series(_as_dates(rows[name].to_numpy(float)), rows.index)
+        rows[name] = dates.astype(str).where(dates.notna())
+    return rows
 
 
 def _counts(data: Dataset, places: np.ndarray, bins: int) -> np.ndarray:

@@ -11,6 +11,7 @@ import svmdash
 from svmdash.errors import InputError
 from svmdash.export.csv import csv_bytes
 from svmdash.io.samples import sample
+from svmdash.studies.data import with_dates
 from svmdash.ui.app import tour
 from tests.ui.tab import Tab
 from tests.ui.test_formulas import numbers_in
@@ -199,6 +200,16 @@ def test_the_gallery_reads_the_chosen_text_column():
     )
     scores = [numbers_in(tab.send("text", column).scene.charts[-1].title)[0] for column in "01"]
     assert scores[0] < 0.8 < 0.95 < scores[1]
+
+
+def test_a_table_on_a_page_shows_dates_and_not_days():
+    data = svmdash.load(
+        pd.DataFrame({"day": ["2024-02-29", None, *["1969-12-31", "2001-01-01"] * 9], "y": [0, 1] * 10}),
+        "y",
+        kinds={"day": "date"},
+    )
+    days = with_dates(data.features, data)["day"]
+    assert days.fillna("").tolist()[:3] == ["2024-02-29", "", "1969-12-31"]
 
 
 def test_the_lines_of_a_class_are_drawn_together():

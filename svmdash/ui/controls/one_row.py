@@ -10,6 +10,7 @@ from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.figures.model.reasons import MAX_BARS, towards_figure
+from svmdash.studies.data import with_dates
 from svmdash.studies.model import row_reasons as study
 from svmdash.studies.model.reasons import shown_value
 from svmdash.studies.model.row_reasons import Cases, RowReasons
@@ -162,7 +163,7 @@ def _charts(scene: Scene, train: Dataset, found: RowReasons) -> None:
     def table() -> None:
         columns = {tr("row"): row_names, tr("class"): pulls["class"].astype(str).tolist()}
         columns |= {tr("pull"): pulls["pull"].round(3), tr("similarity"): pulls["similarity"].round(3)}
-        features = train.features.iloc[positions][found.contributions.index]
+        features = with_dates(train.features.iloc[positions][found.contributions.index], train)
         st.subheader(tr("The support vectors that pull hardest"), anchor=False)
         show_table(
             pd.concat([pd.DataFrame(dict(shown(list(columns.items()))), index=pulls.index), features], axis=1)

@@ -85,10 +85,10 @@ SCALING = Prose(
     first=tr("Compare the top scores of the two heatmaps. Then choose another table in the sidebar."),
     looking=(
         tr(
-            "Both heatmaps use the same rows and the same folds. For the first, each column is scaled. "
-            "For the second, the columns keep their own units. Each has the ranges of C and σ that suit "
-            "it."
+            "Both heatmaps use the same rows and the same folds. For the first, each column is scaled. For "
+            "the second, the columns keep their own units. Each has the ranges of C and σ that suit it."
         ),
+        tr("The switch “Scale the columns” decides which of the two the other tabs use."),
     ),
     takeaway=(
         tr(

@@ -7,7 +7,7 @@ from svmdash.ui.stage.explanation import Prose
 from svmdash.wording import tr
 
 COMPARISON = Prose(
-    first=tr("See whether another model's score is further from the SVM's than the lines through the dots."),
+    first=tr("Compare the SVM's dot with the others. Where two lines overlap, the difference may be luck."),
     looking=(
         tr(
             "Several kinds of model are fitted on the same folds of the training part. The coloured one is "
@@ -35,7 +35,7 @@ RULE_OF_THUMB = tr(
 COMPARISON_LESSON = replace(COMPARISON, looking=(*COMPARISON.looking, RULE_OF_THUMB))
 
 EVALUATION = Prose(
-    first=tr("Compare the interval with the dashed line, which is the score of guessing."),
+    first=tr("Estimate the score. Then compare its interval with the dashed line, the score of guessing."),
     looking=(
         tr(
             "The table is divided into outer folds. For each one, the whole search is run again on the other "
@@ -87,8 +87,8 @@ def verdict(found: Verdict) -> str:
         )
     if found.outcome == "level":
         return tr(
-            "**The SVM is level with the best other model.** It scores {svm:.3f}, against {other:.3f} for "
-            "{name}. Luck alone could make that difference.",
+            "**The SVM is about as good as the best other model.** It scores {svm:.3f}, against {other:.3f} "
+            "for {name}. Luck alone could make that difference.",
             **values,
         )
     return tr(

@@ -72,8 +72,8 @@ ONE_ROW = Prose(
         ),
         tr(
             "The second chart divides the same score in another way. Each support vector pulls towards its "
-            "own class, by its α times its similarity to this row. These are the training rows that the "
-            "answer rests on most."
+            "own class, by its α times its similarity to this row. These are the training rows that count "
+            "most in the answer."
         ),
     ),
     takeaway=(

@@ -28,9 +28,9 @@ TERMS = Prose(
     first=tr("Switch on x₁x₂. Then try other features, and other data in the sidebar."),
     looking=(
         tr(
-            "Each button adds one feature, which is a product of the two columns. A linear SVM learns "
-            "one weight for each feature. The solid curve is its boundary, and the outlined points are "
-            "its support vectors."
+            "Each button adds one feature, which is made by multiplying x₁ and x₂. A linear SVM learns one "
+            "weight for each feature. The solid curve is its boundary, the dotted curves are the edges of "
+            "its margin, and the outlined points are its support vectors."
         ),
     ),
     takeaway=(

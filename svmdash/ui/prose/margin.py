@@ -4,9 +4,7 @@ from svmdash.ui.stage.explanation import Prose
 from svmdash.wording import tr
 
 GEOMETRY = Prose(
-    first=tr(
-        "Move a point that has no ring a little, and then one that has a ring. Which moves the boundary?"
-    ),
+    first=tr("Drag a point with no outline a little. Then drag an outlined one. Which moves the boundary?"),
     looking=(
         tr(
             "The solid line is the boundary, where z = 0. The dashed lines, where z = 1 and z = −1, are "
@@ -15,7 +13,7 @@ GEOMETRY = Prose(
         ),
         tr(
             "Each point has a number α, from 0 to C, which says how hard it pushes on the boundary. The "
-            "points with α > 0 are the support vectors. They have a ring, which is larger for a larger "
+            "points with α > 0 are the support vectors. They have an outline, which is larger for a larger "
             "α. A red line shows a point's slack ξ: how far it is from its own edge of the margin."
         ),
     ),
@@ -35,8 +33,8 @@ OUTLIER = Prose(
     first=tr("Drag the ringed point towards the other class, and compare the two charts."),
     looking=(
         tr(
-            "Both charts have the same points. The first always uses C = 0.1, and the second uses your "
-            "C. The ringed point is the one that costs the most at C = 0.1."
+            "Both charts have the same points. The first uses your C, and the second always uses C = 0.1. "
+            "The ringed point is the one that costs the most at C = 0.1."
         ),
         tr(
             "The solid line is the boundary with that point, and the dotted line is the boundary "

@@ -18,8 +18,8 @@ OVERVIEW = Prose(
     first=tr("Check that the label is the column that you want to predict."),
     looking=(
         tr(
-            "The left chart shows each row as a point. A table with more than two features is shown by two "
-            "of its columns, or by its first two principal components. The right chart counts the rows of "
+            "The first chart shows each row as a point. A table with more than two features is shown by two "
+            "of its columns, or by its first two principal components. The second chart counts the rows of "
             "each class."
         ),
     ),
@@ -42,7 +42,7 @@ COLUMNS = Prose(
     ),
     takeaway=(
         tr(
-            "A column whose colours hardly overlap is a strong feature. If it separates the classes "
+            "If most bars have only one colour, the column is a strong feature. If it separates the classes "
             "perfectly, check that you would know its value before you know the label."
         ),
     ),
@@ -60,7 +60,7 @@ PREDICTIONS = Prose(
     takeaway=(
         tr(
             "The model is fitted again on all your rows, the test part too, because more rows give a better "
-            "model. It is only as good as the test score if the new rows are like the old ones."
+            "model. Expect a result like the test score only if the new rows are like the old ones."
         ),
     ),
 )

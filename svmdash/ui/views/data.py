@@ -7,7 +7,7 @@ from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
 from svmdash.io.samples import mixed_table
-from svmdash.studies.data import column_summary, count_blank_cells, spread_of
+from svmdash.studies.data import column_summary, count_blank_cells, spread_of, with_dates
 from svmdash.ui.controls.building import building_controls, offers, with_column_used
 from svmdash.ui.controls.explaining import explain
 from svmdash.ui.controls.reading import upload_reading_controls
@@ -42,7 +42,8 @@ def _details(session: Session) -> None:
     if upload and upload.table is not None:
         show_table(upload.table.frame(_ROWS_SHOWN))
     else:
-        show_table(data.labels.to_frame().head(_ROWS_SHOWN).join(data.features.head(_ROWS_SHOWN)))
+        features = with_dates(data.features.head(_ROWS_SHOWN), data)
+        show_table(data.labels.to_frame().head(_ROWS_SHOWN).join(features))
 
 
 def overview(workspace: Workspace, scene: Scene) -> None:
@@ -152,8 +153,8 @@ def columns(workspace: Workspace, scene: Scene) -> None:
         figure = spread_figure(data, spread_of(data, name))
         scene.chart("spread", figure, tr("The column's values, by class."), size="short")
         scene.caption = tr(
-            "**{column}** by class. The less the colours overlap, the more this column tells a model by "
-            "itself.",
+            "The bars count the rows of each class at each value of **{column}**. The less the colours are "
+            "mixed, the more this column tells a model by itself.",
             column=quoted(name),
         )
     else:

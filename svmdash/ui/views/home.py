@@ -65,6 +65,7 @@ def welcome(session: Session) -> None:
 
 def ways_in() -> None:
     pages = list(QUESTIONS)[1:]
+    st.space()
     for row in (pages[:3], pages[3:]):
         for column, page in zip(st.columns(3), row, strict=True):
             column.page_link(

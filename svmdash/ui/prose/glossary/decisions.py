@@ -55,6 +55,7 @@ TERMS = (
     Term(
         tr("baseline"),
         tr("A simple model to compare with, such as always predicting the largest class."),
+        forms=(tr("guessing"),),
     ),
     Term(
         tr("one-hot"),

@@ -120,7 +120,7 @@ TERMS = (
     ),
     Term(
         tr("tf-idf"),
-        tr("A way to count the words of a text in which words that few texts use count more."),
+        tr("A way to count the words of a text. A word that occurs in few texts counts more."),
         forms=(tr("words kernel"),),
     ),
 )

@@ -5,10 +5,18 @@ from svmdash.wording import tr
 
 TERMS = (
     Term(
+        tr("fitting"),
+        tr(
+            "Finding the weights that suit the training rows. It is also called training. One result is a "
+            "fit."
+        ),
+        forms=(tr("fitted"),),
+    ),
+    Term(
         tr("validation"),
         tr(
             "Scoring a model on rows that it did not learn from, in order to choose its settings. In "
-            "cross-validation each fold takes one turn as those rows."
+            "cross-validation this is done once for each fold."
         ),
         forms=(tr("cross-validation"),),
     ),
@@ -37,6 +45,11 @@ TERMS = (
             "validation score."
         ),
         forms=(tr("tuned"),),
+    ),
+    Term(
+        tr("grid"),
+        tr("All the combinations of settings that tuning tries. The heatmap shows each one as a cell."),
+        forms=(tr("heatmap"),),
     ),
     Term(
         tr("bias"),
@@ -68,9 +81,17 @@ TERMS = (
     Term(
         tr("resample"),
         tr(
-            "A new set of training rows, drawn at random from the same source. Fitting on many of them "
-            "shows how stable a model is."
+            "A new table that is drawn at random from the training rows, with repeats. Fitting on many of "
+            "them shows how stable a model is."
         ),
+    ),
+    Term(
+        tr("noise"),
+        tr(
+            "Random differences in the data that no model can predict. The noise floor is the error that "
+            "they cause even for the best possible model."
+        ),
+        forms=(tr("noise floor"),),
     ),
     Term(
         tr("accuracy"),

@@ -25,8 +25,20 @@ def objectives(workspace: Workspace, scene: Scene) -> None:
     svm = fit_line(plane.points, plane.signs, C)
     logistic = fit_logistic(plane.points, plane.signs, C)
     terms = workspace.results.quick(terms_along_C, plane, *C_RANGE)
-    scene.chart("terms", terms_figure(terms, svm), tr("The objective's two terms along C."), span=6)
-    scene.chart("rows", line_figure(plane, svm), tr("The boundary at this C."), span=6)
+    scene.chart(
+        "terms",
+        terms_figure(terms, svm),
+        tr("The objective's two terms along C."),
+        tr("The two terms, along C"),
+        6,
+    )
+    scene.chart(
+        "rows",
+        line_figure(plane, svm),
+        tr("The boundary at this C."),
+        tr("The boundary at C = {C:g}", C=C),
+        6,
+    )
 
     scene.readouts = {
         "λ = 1/C": number(1 / C),

@@ -47,7 +47,11 @@ def every_row(workspace: Workspace, scene: Scene) -> None:
         counts, scores = workspace.results.quick(lecture_scores, holdout, sigma, C)
         workspace.scratch[key] = count_figure(counts, scores, count, lecture, kernel)
     scene.chart(
-        "counts", workspace.scratch[key], tr("Validation accuracy by the number of landmarks."), size="more"
+        "counts",
+        workspace.scratch[key],
+        tr("Validation accuracy by the number of landmarks."),
+        tr("Do more landmarks help?"),
+        size="more",
     )
 
     scene.readouts = {

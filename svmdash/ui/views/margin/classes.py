@@ -71,7 +71,7 @@ def more_classes(workspace: Workspace, scene: Scene) -> None:
     names = [quoted(name) for name in plane.classes]
     for code, votes in election.votes(probe).items():
         scene.readouts[tr("Votes for {name}", name=names[code])] = f"{votes}"
-    scene.readouts[tr("Largest z")] = names[election.largest_z(probe)]
+    scene.readouts[tr("Class with the largest z")] = names[election.largest_z(probe)]
     scene.caption = _outcome(election, probe, names)
     pairs = Formula(
         tr("The number of SVMs for one-against-one"),

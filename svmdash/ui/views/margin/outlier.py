@@ -21,13 +21,14 @@ def outlier(workspace: Workspace, scene: Scene) -> None:
     prepare(scene, plane)
     small, chosen = influences(plane, C)
     about = tr("The boundary with and without the point that costs the most.")
-    for name, influence in (("small", small), ("large", chosen)):
+    # On a phone the first chart is the one above the slider.
+    for name, influence in (("large", chosen), ("small", small)):
         title = f"C = {influence.line.C:g}"
         scene.chart(name, influence_figure(plane, influence), about, title, 6, **editable(workspace, plane))
 
     scene.readouts = {
-        tr("Turn at C = {C:g}", C=SMALL_C): _turn(small),
         tr("Turn at your C"): _turn(chosen),
+        tr("Turn at C = {C:g}", C=SMALL_C): _turn(small),
         tr("Errors at your C"): f"{chosen.line.wrong.sum():,}",
     }
     if _has_direction(small) and _has_direction(chosen):
@@ -46,8 +47,8 @@ def outlier(workspace: Workspace, scene: Scene) -> None:
     explain(
         scene,
         prose.OUTLIER,
-        objective_formula(small.line, tr("The objective in the first chart")),
-        objective_formula(chosen.line, tr("The objective in the second chart")),
+        objective_formula(chosen.line, tr("The objective in the first chart")),
+        objective_formula(small.line, tr("The objective in the second chart")),
         Formula(tr("The limit on each point's push"), "0 ≤ αᵢ ≤ C"),
     )
 

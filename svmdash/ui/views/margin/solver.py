@@ -42,7 +42,13 @@ def watch_the_solver(workspace: Workspace, scene: Scene) -> None:
     scene.chart("forces", figure, about, span=7, on=partial(_pick, workspace, plane, C), marks=marks)
     about = tr("The objective and the dual value after each step.")
     scene.chart("progress", progress_figure(run, step), about, span=5)
-    scene.chart("alpha", alpha_figure(plane, run, step, ringed), tr("The α of each point."), size="more")
+    scene.chart(
+        "alpha",
+        alpha_figure(plane, run, step, ringed),
+        tr("The α of each point."),
+        tr("The α of each point"),
+        size="more",
+    )
 
     gap = worked(
         tr("The duality gap: the objective minus the dual value"),

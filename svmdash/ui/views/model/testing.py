@@ -48,7 +48,7 @@ def test(workspace: Workspace, scene: Scene) -> None:
             "the model or its costs after a look, the next score is too optimistic.",
             len(look.rows),
         )
-        about = tr("Settle on a model and its costs. Then press “Score on the test part”.")
+        about = tr("Choose your final model and its costs. Then press “Score on the test part”.")
         scene.chart("waiting", None, about, size="short")
     explain(scene, prose.TEST)
 
