@@ -22,6 +22,7 @@ from svmdash.export.standalone_formats import (
     rows_from_pandas,
     without_orange_rows,
 )
+from svmdash.io.formats.libsvm import is_libsvm
 from svmdash.io.grammar.columns import match_by_name, match_by_position
 from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted, cell_reader
 from svmdash.io.grammar.words import tidy
@@ -68,25 +69,20 @@ def read_rows(path: str | Path, schema: dict[str, Any]) -> pd.DataFrame:
 
 def ways_to_split(content: bytes, reading: dict[str, Any], columns: list[str]) -> Iterator[list[list[str]]]:
     """Yield a file's rows of tidy cells, for each separator in turn. That of the training file is first."""
-    if content.startswith(b"\x1f\x8b"):
-        content = gzip.decompress(content)
-    if content.startswith(b"PK\x03\x04"):
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if "[Content_Types].xml" not in archive.namelist() and "mimetype" not in archive.namelist():
-            content = archive.read(max(archive.infolist(), key=lambda member: member.file_size))
+    content = out_of_its_archive(out_of_its_archive(content))
     if content.startswith((b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         yield rows_from_pandas(content, reading.get("sheet"))
         return
     if content.startswith(b"MATLAB"):
-        yield rows_from_matlab(content)
+        yield rows_from_matlab(content, columns, reading.get("sheet"))
         return
     text = decoded(content, reading.get("encoding", "utf-8")).rstrip("\r\n")
     csv.field_size_limit(2**31 - 1)
     if re.search(r"(?im)^@attribute\s", text) and re.search(r"(?im)^@data\b", text):
         yield rows_from_arff(text)
         return
-    if re.search(r"(?m)\A(?:[^,;\n]*\n){0,20}[-+\d.]+[ \t]+\d+:[-+\d.]", text) and "separator" not in reading:
-        yield rows_from_libsvm(content, columns)
+    if is_libsvm(text.encode()):
+        yield rows_from_libsvm(text.encode(), columns)
         return
     for separator in dict.fromkeys([reading.get("separator", ","), ",", ";", "\t", "|", " ", "\n"]):
         lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline="")
@@ -98,6 +94,17 @@ def ways_to_split(content: bytes, reading: dict[str, Any], columns: list[str]) -
             else:
                 rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
             yield without_orange_rows([[tidy(cell) for cell in row] for row in rows])
+
+
+def out_of_its_archive(content: bytes) -> bytes:
+    """Return what a .gz holds, or the largest file in a .zip. Anything else is returned as it is."""
+    if content.startswith(b"\x1f\x8b"):
+        return gzip.decompress(content)
+    if content.startswith(b"PK\x03\x04"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if "[Content_Types].xml" not in archive.namelist() and "mimetype" not in archive.namelist():
+            return archive.read(max(archive.infolist(), key=lambda member: member.file_size))
+    return content
 
 
 def decoded(content: bytes, encoding: str) -> str:

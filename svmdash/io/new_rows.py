@@ -15,7 +15,7 @@ from svmdash.errors import InputError
 from svmdash.io.grammar.columns import match_by_name, match_by_position
 from svmdash.io.grammar.quantities import read_number
 from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted
-from svmdash.io.grammar.words import key_among
+from svmdash.io.grammar.words import UNKNOWN, key_among
 from svmdash.io.infer.columns import Column
 from svmdash.io.infer.label_cells import natural, read_labels
 from svmdash.io.parse.cells import is_text
@@ -164,7 +164,10 @@ def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, objec
     decimal = table.decimal if table.decimal_given else schema.reading.get("decimal", table.decimal)
     column = Column(name, table.cells[match_columns(schema, table, [name])[name]], decimal)
     threshold = schema.threshold if np.isfinite(column.numbers).any() else None
-    written = read_labels(column, threshold, as_words=train.labels.dtype == "str").labels
+    is_declared = any(str(each).lower() in UNKNOWN for each in train.classes)
+    written = read_labels(
+        column, threshold, as_words=train.labels.dtype == "str", is_declared=is_declared
+    ).labels
     spellings = written.drop_duplicates()
     texts = natural(spellings).astype("str").tolist()
     meanings = _meanings(texts, train.classes.tolist(), mapping or {})

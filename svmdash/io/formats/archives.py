@@ -16,7 +16,7 @@ ZIP = b"PK\x03\x04"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError)
 _GZIP = b"\x1f\x8b"
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype", "content.xml"}
-_DESCRIPTIONS = ("readme", "license", "licence", "index")
+_DESCRIPTIONS = ("readme", "license", "licence")
 
 
 def unpacked(content: bytes) -> bytes:
@@ -69,7 +69,8 @@ def _is_hidden(name: str) -> bool:
 
 def _is_description(name: str) -> bool:
     path = PurePosixPath(name.lower())
-    return path.stem in _DESCRIPTIONS or path.suffix in (".names", ".md", ".pdf")
+    is_list_of_files = path.stem == "index" and path.suffix in ("", ".txt", ".html")
+    return is_list_of_files or path.stem in _DESCRIPTIONS or path.suffix in (".names", ".md", ".pdf")
 
 
 def _read_within_limit(file: IO[bytes] | gzip.GzipFile) -> bytes:

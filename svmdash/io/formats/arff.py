@@ -18,6 +18,7 @@ from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.formats.contents import Contents, kinds_by_name
 from svmdash.io.formats.declared import Declared, Format
+from svmdash.io.grammar.arff_lines import arff_values, without_arff_comment
 from svmdash.io.parse.cells import trimmed
 from svmdash.wording import quoted, tr
 
@@ -26,7 +27,10 @@ _ATTRIBUTE = re.compile(
     r"""@attribute\s+(?:'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([^\s{]+))\s*(\{.*\}|[a-z]+)(.*)""", re.I
 )
 _KINDS = {"numeric": Kind.NUMBER, "real": Kind.NUMBER, "integer": Kind.NUMBER, "string": Kind.TEXT}
-_DATE_FIELDS = {"yyyy": "%Y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S", "'": ""}
+_DATE_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"},
+    **{"HH": "%H", "H": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "'": "", "\\": ""},
+}
 _CELLS_AT_ONCE = 200_000
 
 
@@ -55,9 +59,8 @@ class _Lines:
     def __iter__(self) -> Iterator[str]:
         while line := self._file.readline():
             self.number += 1
-            line = line.strip()
-            if line and not line.startswith(b"%"):
-                yield line.decode()
+            if written := without_arff_comment(line.strip().decode()):
+                yield written
 
 
 def is_arff(text: bytes) -> bool:
@@ -66,7 +69,7 @@ def is_arff(text: bytes) -> bool:
 
 def read_arff(text: bytes) -> Contents:
     lines = _Lines(text)
-    attributes = _read_attributes(lines)
+    attributes, output = _read_attributes(lines)
     try:
         columns = _read_columns(lines, attributes)
     except InputError:
@@ -82,19 +85,46 @@ def read_arff(text: bytes) -> Contents:
         ) from error
     headings = [attribute.name for attribute in attributes]
     kinds = kinds_by_name(headings, [attribute.kind for attribute in attributes])
-    return Contents(Format.ARFF, headings, columns, Declared(kinds, _label(kinds)))
+    return Contents(
+        Format.ARFF, headings, columns, Declared(kinds, output if output in kinds else _label(kinds))
+    )
 
 
-def _read_attributes(lines: _Lines) -> list[_Attribute]:
+def _read_attributes(lines: _Lines) -> tuple[list[_Attribute], str | None]:
+    """Return the attributes, and the one that KEEL's @outputs line names."""
     attributes: list[_Attribute] = []
+    output = None
     for line in lines:
         keyword = line.split()[0].lower()
         if keyword == "@data" and attributes:
-            return attributes
-        if keyword == "@attribute":
-            attributes.append(_attribute(line, lines.number))
+            return attributes, output
+        if keyword in ("@output", "@outputs"):
+            output = line[len(keyword) :].strip()
+        elif keyword == "@attribute":
+            number = lines.number
+            attributes.append(_attribute(_with_its_other_lines(line, lines), number))
             limits.check_shape(columns=len(attributes))
     raise InputError(tr("This ARFF file is incomplete: it needs @attribute lines, then a @data line."))
+
+
+def _with_its_other_lines(line: str, lines: _Lines) -> str:
+    """Return a whole declaration, whose list of values may run on over several lines."""
+    pieces = [line]
+    if "{" in line and "}" not in line and not _ATTRIBUTE.fullmatch(line):
+        for more in lines:
+            pieces.append(more)
+            if "}" in more or more.startswith("@"):
+                break
+    return " ".join(pieces)
+
+
+def _with_commas(line: str, width: int) -> str:
+    """Return a row as liac-arff takes it, which is stricter than Weka."""
+    is_plain = line.count(",") == width - 1 and "<null>" not in line
+    if is_plain or line.startswith("{"):
+        return line
+    values = arff_values(line)
+    return ",".join(values) if len(values) == width and not line.endswith("}") else line
 
 
 def _attribute(line: str, number: int) -> _Attribute:
@@ -119,7 +149,9 @@ def _attribute(line: str, number: int) -> _Attribute:
 
 def _read_columns(lines: _Lines, attributes: list[_Attribute]) -> list[pa.Array]:
     header = [f"@attribute a{place} {each.liac_type}" for place, each in enumerate(attributes)]
-    source = chain(["@relation table", *header, "@data"], lines)
+    source = chain(
+        ["@relation table", *header, "@data"], (_with_commas(line, len(attributes)) for line in lines)
+    )
     rows = liac_arff.load(source, return_type=liac_arff.DENSE_GEN)["data"]
     types = [pa.float64() if each.kind == Kind.NUMBER else pa.string() for each in attributes]
     pieces: list[list[pa.Array]] = [[] for _ in attributes]
@@ -138,7 +170,9 @@ def _finished(cells: pa.Array, attribute: _Attribute) -> pa.Array:
     if attribute.kind == Kind.NUMBER:
         return cells
     if attribute.kind == Kind.DATE and attribute.detail:
-        pattern = re.sub("|".join(_DATE_FIELDS), lambda field: _DATE_FIELDS[field[0]], attribute.detail)
+        pattern = re.sub(
+            "|".join(map(re.escape, _DATE_FIELDS)), lambda field: _DATE_FIELDS[field[0]], attribute.detail
+        )
         try:
             return pa.array(pd.to_datetime(cells.to_pylist(), format=pattern))
         except (ValueError, re.error):

@@ -36,8 +36,7 @@ def is_libsvm(text: bytes) -> bool:
 def read_libsvm(text: bytes) -> Contents:
     has_labels = not _is_unlabelled(_first_lines(text))
     limits.check_shape(rows=text.count(b"\n") - limits.MAX_TITLE_LINES)
-    if not has_labels:
-        text = re.sub(rb"(?m)^(?=[ \t]*\d)", b"0 ", text)
+    text = with_libsvm_labels(text)
     try:
         matrix, labels = load_svmlight_file(io.BytesIO(text), zero_based=True)
     except (ValueError, OverflowError) as error:
@@ -58,6 +57,13 @@ def read_libsvm(text: bytes) -> Contents:
     return Contents(
         Format.LIBSVM, [*headings, LABEL], [*columns, label_column(labels)], Declared(kinds, LABEL)
     )
+
+
+def with_libsvm_labels(text: bytes) -> bytes:
+    """Return the text as scikit-learn takes it: rows to predict that have no label get the label 0."""
+    if not _is_unlabelled(_first_lines(text)):
+        return text
+    return re.sub(rb"(?m)^(?=[ \t]*\d)", b"0 ", text)
 
 
 def with_indices(

@@ -1,6 +1,7 @@
-"""Orange's three header rows: names, kinds and roles."""
+"""Orange's headers: three rows of names, kinds and roles, or one row of names such as cD#species."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,20 +14,13 @@ from svmdash.io.parse.names import unique_names
 from svmdash.io.parse.rows import Rows
 
 HEADER_LINES = 3
-_KINDS = {
-    "continuous": Kind.NUMBER,
-    "c": Kind.NUMBER,
-    "numeric": Kind.NUMBER,
-    "n": Kind.NUMBER,
-    "discrete": Kind.CATEGORY,
-    "d": Kind.CATEGORY,
-    "categorical": Kind.CATEGORY,
-    "string": Kind.TEXT,
-    "s": Kind.TEXT,
-    "text": Kind.TEXT,
-    "time": Kind.DATE,
-    "t": Kind.DATE,
+ORANGE_KINDS = {
+    **dict.fromkeys(("continuous", "c", "numeric", "n"), "number"),
+    **dict.fromkeys(("discrete", "d", "categorical"), "category"),
+    **dict.fromkeys(("string", "s", "text"), "text"),
+    **dict.fromkeys(("time", "t"), "date"),
 }
+_FLAGGED_HEADING = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(\S.*)")
 _ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 
 
@@ -43,13 +37,17 @@ def is_orange(rows: Rows) -> bool:
     if roles & {"class", "meta", "ignore"}:
         return True
     # Single letters and words with spaces could be data, but data would not leave most of a row blank.
-    return any(cell in _KINDS for cell in kinds) and sum(map(bool, flags)) <= len(kinds) / 2
+    return any(cell in ORANGE_KINDS for cell in kinds) and sum(map(bool, flags)) <= len(kinds) / 2
 
 
 def declared_by(rows: Rows, headings: list[str]) -> Declared:
     blanks = [""] * len(headings)
     kinds = [_kind(cell) for cell in (_line(rows, 2) + blanks)[: len(headings)]]
-    flags = dict(zip(unique_names(headings), map(_flags, _line(rows, 3)), strict=False))
+    return _declared(headings, kinds, [_flags(cell) for cell in _line(rows, 3)])
+
+
+def _declared(headings: list[str], kinds: list[Kind | None], roles_by_place: list[set[str]]) -> Declared:
+    flags = dict(zip(unique_names(headings), roles_by_place, strict=False))
 
     def having(*roles: str) -> tuple[str, ...]:
         return tuple(name for name in flags if flags[name].intersection(roles))
@@ -61,6 +59,30 @@ def declared_by(rows: Rows, headings: list[str]) -> Declared:
         ignored=having("ignore", "i", "weight", "w") + labels[1:],
         meta=having("meta", "m"),
     )
+
+
+def flagged_heading(heading: str) -> tuple[str, str]:
+    """Return the name in a heading such as cD#species, and the flags before it, which may be blank."""
+    found = _FLAGGED_HEADING.fullmatch(heading)
+    return (found[2], found[1]) if found else (heading, "")
+
+
+def has_flags(headings: Sequence[str]) -> bool:
+    """Tell Orange's flags from a name such as C#version: they give a role, or stand before most names."""
+    flags = [flagged_heading(heading)[1] for heading in headings]
+    return any(not each.isupper() for each in flags if each) or sum(map(bool, flags)) > len(flags) / 2
+
+
+def declared_by_flags(headings: Sequence[str]) -> tuple[list[str], Declared]:
+    """Return the names without their flags, and what the flags declare."""
+    names = []
+    kinds = []
+    roles = []
+    for name, flags in map(flagged_heading, headings):
+        names.append(name)
+        kinds.append(_kind(flags.strip("cmi").lower()))
+        roles.append({flags.strip("CDST")})
+    return names, _declared(names, kinds, roles)
 
 
 def with_blanks(cells: pa.Array) -> pa.Array:
@@ -76,7 +98,7 @@ def _line(rows: Rows, number: int) -> list[str]:
 def _kind(cell: str) -> Kind | None:
     if " " in cell:
         return Kind.CATEGORY  # The cell lists the values.
-    return _KINDS.get(cell)
+    return Kind(ORANGE_KINDS[cell]) if cell in ORANGE_KINDS else None
 
 
 def _flags(cell: str) -> set[str]:

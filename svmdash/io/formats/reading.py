@@ -42,7 +42,7 @@ class Options:
 
 
 def read_bytes(content: bytes, options: Options) -> Contents:
-    content = unpacked(content)
+    content = unpacked(unpacked(content))  # A zip may hold a .gz.
     if is_workbook(content):
         return _read_workbook(content, options)
     if is_matlab(content):
@@ -118,10 +118,14 @@ def _from_rows(format: Format, rows: Rows, separator: str | None, options: Optio
         header_lines=orange.HEADER_LINES if is_orange else None,
     )
     contents = _from_layout(format, layout)
-    if is_orange:
+    if is_orange or orange.has_flags(layout.headings):
+        if is_orange:
+            headings = layout.headings
+            declared = orange.declared_by(rows, headings)
+        else:
+            headings, declared = orange.declared_by_flags(layout.headings)
         columns = [orange.with_blanks(column) for column in layout.columns]
-        declared = orange.declared_by(rows, layout.headings)
-        return replace(contents, format=Format.ORANGE, columns=columns, declared=declared)
+        return replace(contents, format=Format.ORANGE, headings=headings, columns=columns, declared=declared)
     if looks_transposed(rows):
         advice = tr(
             "The samples seem to be in columns, with their classes in a row. If so, transpose the table."

@@ -63,7 +63,9 @@ def read_classes(
     `is_typed` takes them as they are, as in a DataFrame. `is_category` says that numbers are classes.
     `is_declared` says that the file lists the classes, so that a very small one is no typing mistake.
     """
-    classes = read_labels(column, threshold, is_typed=is_typed, merge_spellings=merge_spellings)
+    classes = read_labels(
+        column, threshold, is_typed=is_typed, is_declared=is_declared, merge_spellings=merge_spellings
+    )
     labels = classes.labels
     if blank := len(column.cells) - len(labels):
         classes.notes.append(

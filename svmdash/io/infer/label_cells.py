@@ -46,9 +46,13 @@ def read_labels(
     *,
     as_words: bool = False,
     is_typed: bool = False,
+    is_declared: bool = False,
     merge_spellings: bool = False,
 ) -> Classes:
-    """Return the label of each row that has one, as floats, bools or text."""
+    """Return the label of each row that has one, as floats, bools or text.
+
+    Where the classes are declared, a word such as "null" is one of them.
+    """
     if threshold is not None:
         note = tr(
             "Split {column} into two classes at {at}.", column=quoted(column.name), at=number_text(threshold)
@@ -61,7 +65,10 @@ def read_labels(
         if strays := column.strays.unique().to_pylist():
             classes.notes.append(tr("Among the numeric labels, read {cells} as blank.", cells=listed(strays)))
         return classes
-    words = without(as_text(column.cells), ("",) if is_typed else UNKNOWN)
+    if is_typed:
+        words = without(as_text(column.cells), ("",))
+    else:
+        words = without(as_text(column.cells), ("", "?", "nan") if is_declared else UNKNOWN)
     merged = merged_spellings(spellings_of(words), 0) if merge_spellings and not is_typed else {}
     if merged:
         words = mapped(words, lambda word: merged.get(word, word), pa.string())
@@ -76,7 +83,7 @@ def read_labels(
         classes.special.append(
             SpecialReading(column.name, "spellings", note, apart, {"merge_spellings": False})
         )
-    if pc.equal(words, "NA").true_count and not is_typed:
+    if pc.equal(words, "NA").true_count and not is_typed and not is_declared:
         classes.notes.append(
             tr("Read the label “NA” as a class. If it means unknown, leave those cells blank.")
         )
