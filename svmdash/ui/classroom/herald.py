@@ -14,6 +14,8 @@ _ROUND_SECONDS = 0.05
 _TURN_SECONDS = 0.06
 """A run that takes longer is probably waiting for a result, and holds nobody up."""
 _RETRY_SECONDS = 0.25
+_DELIVERY_SECONDS = 0.5
+"""The last tabs' elements may still be on their way for this long."""
 
 
 @cache
@@ -26,8 +28,16 @@ def _make_rounds() -> None:
         time.sleep(_ROUND_SECONDS)
         visit_rooms(time.monotonic())
         for room in rooms.all():
-            if all(seat.revision == room.revision or not seat.session.is_connected for seat in room.seats):
+            if _is_at_rest(room, time.monotonic()):
                 rehearse_next_step(room)
+
+
+def _is_at_rest(room: Room, now: float) -> bool:
+    """Return whether every tab has the room's step, so that other work can delay none of them."""
+    connected = [seat for seat in room.seats if seat.session.is_connected]
+    return all(
+        seat.revision == room.revision and now - seat.woken_at > _DELIVERY_SECONDS for seat in connected
+    )
 
 
 def visit_rooms(now: float) -> None:
