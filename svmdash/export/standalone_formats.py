@@ -65,6 +65,8 @@ def rows_from_matlab(content: bytes, columns: list[str], sheet: str | None) -> l
     values = matrices[chosen].toarray() if sparse.issparse(matrices[chosen]) else matrices[chosen]
     if values.shape[0] == width != values.shape[1] and len(columns) > width:
         values = values.T  # Each sample is a column.
+    if values.shape[1] > width:
+        return []
     names = [f"x{number + 1}" for number in range(values.shape[1])]
     return [names, *([repr(cell) for cell in row] for row in values.astype(float).tolist())]
 

@@ -18,6 +18,7 @@ from svmdash.io.formats.contents import Contents
 from svmdash.io.formats.declared import Declared, Format
 from svmdash.io.formats.frames import read_frame
 from svmdash.io.formats.libsvm import with_indices
+from svmdash.io.formats.matlab import with_width_of
 from svmdash.io.formats.reading import Options, as_asked, read_bytes
 from svmdash.io.parse.cells import holds_any, is_text, lengths, matches, sample
 from svmdash.io.parse.names import unique_names
@@ -88,7 +89,9 @@ class Table:
         }
 
     def lined_up(self, columns: Sequence[str]) -> "Table":
-        """Return the table with those of a first table's `columns` that its format may leave unwritten."""
+        """Return the table with a first table's `columns`, where its format numbers them and names none."""
+        if self.format == Format.MATLAB:
+            return replace(self, cells=with_width_of(self.cells, columns))
         if self.format != Format.LIBSVM:
             return self
         cells, notes = with_indices(self.cells, columns)

@@ -82,6 +82,22 @@ def test_the_script_reads_parquets_durations_bytes_and_named_index(tmp_path):
     pd.testing.assert_frame_equal(rows[["wait", "town", "size"]], data.features)
 
 
+def test_a_second_matrix_is_turned_or_refused_and_never_cut(tmp_path):
+    data = svmdash.load(mat(X=FEATURES.T, y=LABELS))
+    model = svmdash.fit(data, C=1, sigma=1)
+    read = script_in(tmp_path, model, data)["read"]
+    (path := tmp_path / "rows").write_bytes(mat(X=FEATURES.T))
+    scores = svmdash.predict(model, path)["score"]
+    np.testing.assert_allclose(scores, model.decision_function(data.features), atol=1e-4)
+    assert read(path).to_numpy().tolist() == FEATURES.tolist()
+
+    path.write_bytes(mat(X=np.column_stack([LABELS, FEATURES])))
+    with pytest.raises(svmdash.InputError, match="has 3 columns, where the training table has 2"):
+        svmdash.predict(model, path)
+    with pytest.raises(ValueError, match="Cannot find these columns"):
+        read(path)
+
+
 def test_a_declared_class_may_be_called_null():
     content = ARFF.replace("{0,1}", "{null,walk}") + "1,2,null\n2,1,walk\n" * 4 + "3,3,?\n"
     data = svmdash.load(content.encode())

@@ -2,10 +2,12 @@
 
 import io
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import numpy as np
+import pyarrow as pa
 
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
@@ -14,6 +16,7 @@ from svmdash.io.formats.contents import Contents
 from svmdash.io.formats.declared import Declared, Format
 from svmdash.io.formats.isolation import TooLargeError, UnreadableError, run_worker
 from svmdash.io.formats.matrices import feature_columns, feature_name, label_column
+from svmdash.io.parse.numbers import as_floats
 from svmdash.runtime import memory
 from svmdash.wording import listed, quoted, tr
 
@@ -70,6 +73,27 @@ def read_matlab(content: bytes, sheet: str | int | None) -> Contents:
         sheet=None if sheet is None else chosen.name,
         sheets=names,
     )
+
+
+def with_width_of(cells: Mapping[str, pa.Array], names: Sequence[str]) -> Mapping[str, pa.Array]:
+    """Return a second file's matrix, turned if its samples are columns. A wider one is another table."""
+    known = [name for name in names if re.fullmatch(r"x\d+", name)]
+    columns = [column for name, column in cells.items() if name != LABEL]
+    if not known or len(columns) == len(known):
+        return cells
+    if len(columns[0]) == len(known) and LABEL not in cells and len(names) > len(known):
+        matrix = np.array([as_floats(column) for column in columns])
+        return dict(zip(known, feature_columns(matrix), strict=True))
+    if len(columns) > len(known):
+        raise InputError(
+            tr(
+                "This matrix has {count:,} columns, where the training table has {width:,}. "
+                "Save the same features in the same order.",
+                count=len(columns),
+                width=len(known),
+            )
+        )
+    return cells
 
 
 def _read_arrays(content: bytes) -> dict[str, np.ndarray]:
