@@ -68,7 +68,7 @@ def bumps_figure(plane: Plane, landmarks: np.ndarray, sigma: float, probe: np.nd
         {"symbol": "star", "size": 14, "color": INK},
         mode="markers+text",
         text=[f" {value:.2f}" for value in values],
-        textposition="top center",
+        textposition="top right",
         cliponaxis=False,
     )
     names = [indexed("f", number + 1) for number in range(len(floors))]

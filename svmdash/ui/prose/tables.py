@@ -68,7 +68,7 @@ PREDICTIONS = Prose(
 ZIP_CONTENTS = (
     tr("**report.html** is the report. **scores.csv** and **grid.csv** hold its numbers."),
     tr("**model.py** fits the model again, with pandas and scikit-learn alone."),
-    tr("**model.skops** is the fitted model, where scikit-learn alone can open it."),
+    tr("**model.skops** is the fitted model. It is included if it can be opened without this app."),
     tr("**table.csv** is the cleaned table."),
     tr("**settings.json** restores these settings here."),
 )
