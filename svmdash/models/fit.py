@@ -72,6 +72,8 @@ def fit(
     >>> svmdash.fit(data, C=1, sigma=2).predict(data.features.head(2)).tolist()
     [0, 0]
     """
+    if not isinstance(probability, bool | np.bool_):
+        raise InputError(tr("The option {option} must be True or False.", option="probability"))
     progress = progress or Progress()
     spec = model_spec(data, kernel, scaling, class_weight, text)
     Cs = positive_values("C", C)

@@ -144,9 +144,9 @@ def _checked_metric(scorer: Scorer, data: Dataset, metric: str) -> str:
     allowed = ["accuracy", "balanced_accuracy"]
     if len(scorer.classes) == 2:
         allowed.append("roc_auc")
-    if metric == "auto":
+    if str(metric) == "auto":
         return "roc_auc" if "roc_auc" in allowed else default_metric(data)
-    if metric not in allowed:
+    if str(metric) not in allowed:
         raise InputError(
             tr(
                 "Importance cannot use the metric {metric} here. Choose one of: {choices}.",
