@@ -1,6 +1,7 @@
 """The look that all figures share. Figures are plain dicts, sparing Plotly's validation on each redraw."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -74,6 +75,14 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
         "tickfont": {"color": SOFT_INK, "size": 12},
     }
     return {"title": {"text": title, "standoff": 6, "font": {"size": 13}}, **look, **options}
+
+
+def steady_range(low: float, high: float, step: float) -> list[float]:
+    """Return a range around two values. It grows in steps, and so mostly stands still during a drag."""
+    start = step * np.floor(low / step + 1e-9)
+    end = max(step * np.ceil(high / step - 1e-9), start + step)
+    room = 0.03 * (end - start)
+    return [float(start - room), float(end + room)]
 
 
 def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
@@ -169,10 +178,9 @@ def band(x: np.ndarray, middle: np.ndarray, spread: np.ndarray, colour: str) -> 
     return area(np.concatenate([x, x[::-1]]), edge, colour) | {"opacity": 0.16}
 
 
-def upright(x: float) -> dict[str, Any]:
-    """Return a shape that marks one place along the x axis."""
-    style = {"color": SOFT_INK, "width": 1, "dash": "dot"}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
+def upright(x: float, span: Sequence[float]) -> Trace:
+    """Return a line that marks one place along the x axis. `span` is the range of the y axis."""
+    return line([x, x], list(span), SOFT_INK, 1, "dot")
 
 
 def indexed(symbol: str, number: int) -> str:

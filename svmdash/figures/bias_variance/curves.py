@@ -13,6 +13,7 @@ from svmdash.figures.theme import (
     figure,
     line,
     named,
+    steady_range,
     upright,
 )
 from svmdash.tuning.grid import TRAINING, VALIDATION
@@ -39,4 +40,16 @@ def score_figure(
             band(x, means[part], spreads[part], colour),
             line(x, means[part], colour, 2.5, dash, **about),
         ]
-    return figure(traces, xaxis, axis(METRICS[metric]), shapes=[] if at is None else [upright(float(at))])
+    span = _score_range(np.array([means - spreads, means + spreads]))
+    if at is not None:
+        traces.append(upright(float(at), span))
+    return figure(traces, xaxis, axis(METRICS[metric], range=span))
+
+
+def _score_range(scores: np.ndarray) -> list[float]:
+    known = scores[np.isfinite(scores)]
+    if not known.size:
+        return steady_range(0, 1, 1)
+    low = float(known.min())
+    high = float(known.max())
+    return steady_range(low, high, 0.1 if high - low > 0.1 else 0.02)

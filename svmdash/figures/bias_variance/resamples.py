@@ -16,6 +16,7 @@ from svmdash.figures.theme import (
     figure,
     line,
     named,
+    steady_range,
     upright,
 )
 from svmdash.studies.bias_variance.resamples import BiasVariance
@@ -36,7 +37,8 @@ def parts_figure(
     traces = [line(x, y, colour, 2.5, dash, **named(name, "%{y:.3f}")) for name, y, colour, dash in curves]
     if floor is not None:
         traces.append(line(x[[0, -1]], [floor] * 2, GOOD, 1.5, "dot", **named(tr("noise floor"))))
-    return figure(traces, xaxis, axis(tr("share of rows"), rangemode="tozero"), shapes=[upright(float(at))])
+    span = steady_range(0, float(np.nanmax([0, *(y for trace in traces for y in trace["y"])])), 0.1)
+    return figure([*traces, upright(float(at), span)], xaxis, axis(tr("share of rows"), range=span))
 
 
 def resamples_figure(plane: Plane, curves: list[np.ndarray]) -> Figure:

@@ -7,6 +7,9 @@ from svmdash.studies.cost.objectives import Terms
 from svmdash.studies.plane.linear import Line
 from svmdash.wording import tr
 
+_ROOM = np.array([-0.15, 0.15])
+"""The C axis goes on for this many decades, so that a dot at either end is whole."""
+
 
 def terms_figure(terms: Terms, current: Line) -> Figure:
     traces = []
@@ -20,4 +23,6 @@ def terms_figure(terms: Terms, current: Line) -> Figure:
     heights = np.concatenate([terms.total_costs, terms.penalties])
     ends = np.array([max(heights.min(), 0.01) / 1.5, max(heights.max(), 1) * 1.5])
     yaxis = log_axis("", ends, range=np.log10(ends).tolist())
-    return figure(traces, log_axis("C", terms.Cs), yaxis)
+    return figure(
+        traces, log_axis("C", terms.Cs, range=(np.log10(terms.Cs[[0, -1]]) + _ROOM).tolist()), yaxis
+    )

@@ -9,14 +9,19 @@ from svmdash.figures.theme import (
     PURPLES,
     SOFT_INK,
     Figure,
+    area,
     axis,
     colour_of,
     dots_at,
     figure,
+    line,
     literal,
+    named,
 )
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr
+
+_HALO_SIZES = 10
 
 
 def gram_figure(plane: Plane, matrix: np.ndarray, position: int) -> Figure:
@@ -37,33 +42,39 @@ def gram_figure(plane: Plane, matrix: np.ndarray, position: int) -> Figure:
         "showgrid": False,
         "constrain": "domain",
     }
-    rule = {"type": "line", "line": {"color": SOFT_INK, "width": 1}}
-    box = {"type": "rect", "line": {"color": INK, "width": 1.2}}
-    shapes = [
-        rule | {"x0": split, "x1": split, "y0": -0.5, "y1": edge},
-        rule | {"x0": -0.5, "x1": edge, "y0": split, "y1": split},
-        box | {"x0": -0.5, "x1": edge, "y0": position - 0.9, "y1": position + 0.9},
-    ]
-    xaxis = axis(tr("landmarks, sorted by class"), **ticks)
-    yaxis = axis(tr("rows, sorted by class"), autorange="reversed", scaleanchor="x", **ticks)
-    return figure([cells], xaxis, yaxis, shapes=shapes)
+    rules = line([split, split, None, -0.5, edge], [-0.5, edge, None, split, split], SOFT_INK, 1)
+    box = line([-0.5, edge, edge, -0.5, -0.5], position + 0.9 * np.array([-1, -1, 1, 1, -1]), INK, 1.2)
+    xaxis = axis(tr("landmarks, sorted by class"), range=[-0.5, edge], **ticks)
+    yaxis = axis(tr("rows, sorted by class"), range=[edge, -0.5], scaleanchor="x", **ticks)
+    return figure([cells, rules, box], xaxis, yaxis)
 
 
 def feature_vector_figure(plane: Plane, features: np.ndarray) -> Figure:
-    bars = {
-        "type": "bar",
-        "y": features,
-        "customdata": plane.row_numbers,
-        "marker": {"color": [colour_of(plane.look(code)) for code in plane.codes.tolist()]},
-        "hovertemplate": tr("row {row}: f = {value}", row="%{customdata}", value="%{y:.3f}<extra></extra>"),
-    }
-    xaxis = axis(tr("landmarks, sorted by class"), showgrid=False, showticklabels=False)
-    return figure([bars], xaxis, axis("fⱼ", range=[0, 1.02]), bargap=0)
+    """Draw a bar for each feature. The bars of a class are one outline, which is far quicker to draw."""
+    hover = tr("row {row}: f = {value}", row="%{customdata}", value="%{y:.3f}")
+    traces = []
+    for code in np.unique(plane.codes).tolist():
+        own = np.flatnonzero(plane.codes == code)
+        edges = np.append(own, own[-1] + 1) - 0.5
+        heights = np.concatenate([[0], np.repeat(features[own], 2), [0]])
+        colour = colour_of(plane.look(code))
+        traces.append(area(np.repeat(edges, 2), heights, colour))
+        tops = line(own, features[own], colour, 0, customdata=plane.row_numbers[own], **named("", hover))
+        traces.append(tops)
+    xaxis = axis(
+        tr("landmarks, sorted by class"), range=[-0.5, len(plane) - 0.5], showgrid=False, showticklabels=False
+    )
+    return figure(traces, xaxis, axis("fⱼ", range=[0, 1.02]), hoverdistance=-1)
 
 
 def seen_from_figure(plane: Plane, features: np.ndarray, position: int) -> Figure:
-    marker = {"size": 8 + 16 * features, "color": ACCENT, "opacity": 0.5 * features, "line": {"width": 0}}
-    halos = dots_at(plane.in_units(plane.points), marker)
+    """Draw a halo around each similar point. Halos come in a few sizes, as equal markers move quickly."""
+    levels = np.rint(features * _HALO_SIZES)
+    halos = []
+    for level in range(1, _HALO_SIZES + 1):
+        share = level / _HALO_SIZES
+        marker = {"size": 8 + 16 * share, "color": ACCENT, "opacity": 0.5 * share}
+        halos.append(dots_at(plane.in_units(plane.points[levels == level]), marker))
     return plane_figure(
-        plane, [halos, handles(plane, plane.points[[position]]), *row_traces(plane, shrink=0.8)]
+        plane, [*halos, handles(plane, plane.points[[position]]), *row_traces(plane, shrink=0.8)]
     )

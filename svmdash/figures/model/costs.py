@@ -15,6 +15,7 @@ from svmdash.figures.theme import (
     line,
     literal,
     named,
+    upright,
 )
 from svmdash.studies.model.decision import Consequences
 from svmdash.wording import tr
@@ -29,7 +30,7 @@ def cost_figure(gains: pd.DataFrame, found: Consequences) -> Figure:
     thresholds, costs = np.append(1, gains["threshold"]), np.append(gains["cost"].iloc[0], gains["cost"])
     traces = [
         line(thresholds, costs, ACCENT, 2.5, **named("", "%{x:.2f}: %{y:,.4~g}")),
-        line([found.threshold] * 2, [0, top], SOFT_INK, 1, "dot"),
+        upright(found.threshold, [0, top]),
         dots([found.threshold], [found.outcome.total_cost], _HANDLE),
     ]
     return figure(traces, axis(tr("threshold"), range=[-0.03, 1.03]), axis(tr("total cost"), range=[0, top]))

@@ -1,5 +1,6 @@
 // One chart on the stage: its figure, its title, and overlays for whatever is pointed at or selected.
 import { element, filled, setText } from "./dom.js";
+import { Due } from "./due.js";
 import { numbersIn } from "./figure.js";
 import { hasWebGL } from "./flat.js";
 import { listenToPointer } from "./gestures.js";
@@ -8,8 +9,6 @@ import { Painter } from "./painter.js";
 import { listenToPinch } from "./pinch.js";
 import { ZOOM_STEP, isSmaller, rangesOf, scaled } from "./ranges.js";
 import { Tools } from "./tools.js";
-
-const PAUSE_MS = 100;
 
 function unpackMarks(text) {
   const numbers = numbersIn(text, "f8");
@@ -41,19 +40,15 @@ export class Chart {
     // Drawing inside the observer's callback would resize things while it reports.
     this.resizer = new ResizeObserver(() => setTimeout(() => this.draw()));
     this.resizer.observe(this.canvas);
-    this.spotter = new IntersectionObserver((entries) => {
-      this.isInView = entries.at(-1).isIntersecting;
-    });
-    this.spotter.observe(this.canvas);
+    this.due = new Due(this.canvas, () => this.draw(this.size));
     listenToPinch(this);
     listenToPointer(this);
     listenToKeys(this);
   }
 
   close() {
-    clearTimeout(this.timer);
     this.resizer.disconnect();
-    this.spotter.disconnect();
+    this.due.close();
     this.painter.close();
   }
 
@@ -85,26 +80,24 @@ export class Chart {
     }
   }
 
-  // A chart that is out of view waits for a pause, and so does not hold up those in view.
-  drawWhenDue() {
-    if (this.isInView ?? this.spec.size !== "more") {
-      this.draw();
-    } else {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.draw(), PAUSE_MS);
-      this.root.setAttribute("aria-busy", "true");
-    }
+  // Once anything on the page has changed, this makes the browser lay it out.
+  measure() {
+    this.size = { width: this.canvas.clientWidth, height: this.canvas.clientHeight };
+    return this.size;
   }
 
-  draw() {
-    const { figure, spec, canvas } = this;
-    this.root.removeAttribute("aria-busy");
-    if (figure && canvas.clientWidth) {
+  // The chart must have been measured.
+  drawWhenDue() {
+    this.due.request(this.spec.size !== "more");
+  }
+
+  draw(size = this.measure()) {
+    const { figure, spec } = this;
+    if (figure && size.width) {
       this.painter.paint({
         ...this.look,
+        ...size,
         figure,
-        width: canvas.clientWidth,
-        height: canvas.clientHeight,
         handled: spec.gestures,
         handles: spec.drag ? this.marks : [],
         held: Boolean(this.held),

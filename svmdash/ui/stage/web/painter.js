@@ -1,11 +1,16 @@
 // Puts a figure into a Plotly div. Styling the points is most of a redraw, so traces that stay are left alone.
+import { changesBetween } from "./changes.js";
 import { PRESENTING, revived } from "./figure.js";
 import { flattened, hasWebGL } from "./flat.js";
 import { withLegendStandIns } from "./legend.js";
-import { moveTrace, movedTraces } from "./partial.js";
+import { canRedraw, drawTrace, recalculate, rescale } from "./partial.js";
 import { rangesOf, setRanges, widenedFor } from "./ranges.js";
 
 const SURROUNDINGS = ["swaps", "present", "width", "height", "handled"];
+
+function axesOf({ xaxis, yaxis }) {
+  return JSON.stringify([xaxis.range, xaxis.title, yaxis.title]);
+}
 
 export class Painter {
   // `onChange` is called whenever the axes may have moved.
@@ -30,12 +35,38 @@ export class Painter {
     const isLetGo = this.hasHeldMargins && !job.held;
     const hasSameSurroundings = before && !isLetGo && SURROUNDINGS.every((name) => job[name] === before[name]);
     if (hasSameSurroundings && job.figure === before.figure) return;
-    const moved = hasSameSurroundings && this.keepsRanges(job) && movedTraces(this.div, job.figure, before.figure);
-    if (moved) {
-      for (const index of moved) moveTrace(this.div, index, revived(job.figure.data[index], job));
-    } else {
-      this.paintAll(job);
+    const changes = hasSameSurroundings && this.keepsRanges(job) && changesBetween(job.figure, before.figure);
+    const isDone = changes && canRedraw(this.div, changes) && this.paintChanges(job, changes);
+    if (!isDone) this.paintAll(job);
+    this.onChange();
+  }
+
+  // Return whether that was enough.
+  paintChanges(job, { traces, axes }) {
+    const { data, layout } = job.figure;
+    const stretched = traces.flatMap((index) => recalculate(this.div, index, revived(data[index], job)));
+    const rescaled = new Set([...axes, ...stretched.filter((name) => !layout[name].range)]);
+    if (!rescaled.size) {
+      for (const index of traces) drawTrace(this.div, index);
+      return true;
     }
+    const isTied = layout.yaxis.scaleanchor || layout.xaxis.autorange || layout.yaxis.autorange;
+    if (isTied || this.zoom || job.held || job.handles.length) return false;
+    this.rescale(job, rescaled).catch(reportError);
+    return true;
+  }
+
+  // Plotly draws at once, and only its promise comes later.
+  async rescale(job, names) {
+    const { layout } = job.figure;
+    this.axes = axesOf(layout);
+    this.isRescaling = true;
+    const isRight = await rescale(this.Plotly, this.div, names, revived(layout, job)).finally(() => {
+      this.isRescaling = false;
+    });
+    if (!this.job) return;
+    if (isRight) this.home = rangesOf(this.div);
+    else this.paintAll(this.job);
     this.onChange();
   }
 
@@ -55,7 +86,7 @@ export class Painter {
     if (isFresh) this.Plotly.purge(this.div);
     this.solid = solid;
     // A zoom stays until the axes themselves change. Plotly's own memory of it fails on axes with a fixed aspect.
-    const axes = JSON.stringify([layout.xaxis.range, layout.xaxis.title, layout.yaxis.title]);
+    const axes = axesOf(layout);
     if (axes !== this.axes) {
       this.axes = axes;
       this.zoom = null;
@@ -119,6 +150,7 @@ export class Painter {
   }
 
   followPlotly(changes) {
+    if (this.isRescaling) return;
     if (changes.some((name) => name.includes(".range["))) {
       this.zoom = rangesOf(this.div);
       this.onChange();

@@ -1,66 +1,87 @@
-// Redraws only the scatter traces whose points have moved.
-// Every public call of Plotly's works through all traces first, which takes three times as long as the drawing.
-// So this calls the scatter module itself, as `Plotly.animate` does. tests/browser/test_stage.py checks the result.
+// Redraws only the traces and axes that changed. tests/browser/test_stage.py compares that with a fresh drawing.
+// `Plotly.react` works through every trace, the legend and each tick's label, which takes far longer than drawing.
+// So this calls the trace's own module, as `Plotly.animate` does.
+import { TICKS, dataPaths, valueAt } from "./changes.js";
+import { moveMarkers } from "./markers.js";
+
 const AT_ONCE = { duration: 0 };
-const POINT_DATA = ["x", "y", "customdata", "text", "hovertext", "hovertemplate"];
 
-function kindOf(value) {
-  return value && typeof value;
+export function canRedraw(plot, { traces }) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const hasNumbers = [xaxis, yaxis].every((axis) => ["linear", "log"].includes(axis?.type));
+  return hasNumbers && traces.every((index) => plot._fullData[index].visible === true);
 }
 
-// Return all that Plotly's defaults and legend depend on. A size for each point is data; one for all is style.
-function styleOf(trace) {
-  const style = { ...trace };
-  for (const name of POINT_DATA) style[name] = kindOf(trace[name]);
-  if (kindOf(trace.marker?.size) === "object") style.marker = { ...trace.marker, size: "for each point" };
-  return JSON.stringify(style);
-}
-
-function isTiedToOthers({ fill, stackgroup, zorder }) {
-  return Boolean(fill?.startsWith("tonext") || stackgroup || zorder);
-}
-
-function subplotOf(plot, index) {
-  const { xaxis, yaxis } = plot._fullData[index];
-  return plot._fullLayout._plots[xaxis + yaxis];
-}
-
-function hasFixedScale(axis, layout) {
-  return Boolean(layout[axis._name]?.range) && ["linear", "log"].includes(axis.type);
-}
-
-function canMove(plot, index, trace, before, layout) {
-  if (trace.type !== "scatter" || !trace.mode || styleOf(trace) !== styleOf(before)) return false;
-  // Plotly takes a trace with no points out of the drawing.
-  if (plot._fullData[index].visible !== true || trace.x?.length === 0 || !trace.x || !trace.y) return false;
-  const { xaxis, yaxis } = subplotOf(plot, index);
-  return hasFixedScale(xaxis, layout) && hasFixedScale(yaxis, layout);
-}
-
-// Return the positions of the traces that differ, or null if the figures differ in more than their points.
-export function movedTraces(plot, figure, before) {
-  const { data, layout } = figure;
-  if (layout !== before.layout || data.length !== before.data.length || data.some(isTiedToOthers)) return null;
-  const changed = [...data.keys()].filter((index) => data[index] !== before.data[index]);
-  return changed.every((index) => canMove(plot, index, data[index], before.data[index], layout)) ? changed : null;
-}
-
-function copyPoints(trace, target) {
-  for (const name of POINT_DATA) {
-    if (name in trace && name in target) target[name] = trace[name];
+function copyData(trace, target) {
+  for (const path of dataPaths(trace)) {
+    const keys = path.split(".");
+    const name = keys.pop();
+    const owner = keys.length ? valueAt(target, keys.join(".")) : target;
+    const value = valueAt(trace, path);
+    if (value !== undefined && owner && name in owner) owner[name] = value;
   }
-  if (kindOf(trace.marker?.size) === "object" && target.marker) target.marker.size = trace.marker.size;
 }
 
-export function moveTrace(plot, index, trace) {
+// Give Plotly a trace's new data, and draw nothing yet. Return the names of the axes on which its extent changed.
+export function recalculate(plot, index, trace) {
   const full = plot._fullData[index];
-  copyPoints(trace, plot.data[index]);
-  copyPoints(trace, full);
-  full._length = Math.min(trace.x.length, trace.y.length);
+  const extremes = full._extremes;
+  copyData(trace, plot.data[index]);
+  copyData(trace, full);
+  if (!trace.z) full._length = Math.min(trace.x?.length ?? Infinity, trace.y?.length ?? Infinity);
+  full._extremes = {};
   const points = full._module.calc(plot, full);
-  Object.assign(points[0], { trace: full, t: {} });
+  points[0].trace = full;
+  points[0].t ??= {};
   plot.calcdata[index] = points;
-  const subplot = subplotOf(plot, index);
-  // With a transition, even of no length, the layer's other traces are left in place.
-  full._module.plot(plot, subplot, [points], subplot.plot.select(".scatterlayer"), AT_ONCE);
+  if (trace.type === "bar") full._module.crossTraceCalc(plot, plot._fullLayout._plots.xy);
+  const extent = ({ min, max } = {}) => JSON.stringify([min, max]);
+  return ["x", "y"].filter((id) => extent(full._extremes[id]) !== extent(extremes[id])).map((id) => `${id}axis`);
+}
+
+export function drawTrace(plot, index) {
+  const full = plot._fullData[index];
+  const points = plot.calcdata[index];
+  const subplot = plot._fullLayout._plots.xy;
+  const layer = subplot.plot.select(`.${full.type}layer`);
+  if (full.type !== "scatter") {
+    full._module.plot(plot, subplot, [points], layer);
+    full._module.style(plot);
+  } else if (!moveMarkers(layer.node(), subplot, points)) {
+    // With a transition, even of no length, the layer's other traces are left in place.
+    full._module.plot(plot, subplot, [points], layer, AT_ONCE);
+  }
+}
+
+// Return what a title's distance from its axis depends on. Every digit is as wide as the next.
+function widestLabel({ _vals: ticks = [], title }) {
+  const labels = title?.text ? ticks.map(({ text }) => text.replace(/\d/g, "0")) : [];
+  return labels.reduce((widest, label) => (label.length > widest.length ? label : widest), "");
+}
+
+// Plotly adds new ticks after those that stay, and a screen reader follows that order.
+function sortTicks(plot, { _id: id, _vals: ticks = [] }) {
+  const places = ticks.map((tick) => tick.x);
+  const inOrder = (one, other) => places.indexOf(one.x) - places.indexOf(other.x);
+  for (const kind of [`path.${id}grid`, `g.${id}tick`]) plot._fullLayout._cartesianlayer.selectAll(kind).sort(inOrder);
+}
+
+// Draw the named axes of a layout, and every trace. This resolves to whether the titles are still in their places.
+export async function rescale(Plotly, plot, names, layout) {
+  const widest = widestLabel(plot._fullLayout.yaxis);
+  const update = {};
+  for (const name of names) {
+    const axis = layout[name];
+    // Plotly has a quick way for a change of range alone, and that draws the ticks too.
+    for (const key of TICKS.filter((each) => each in axis)) {
+      plot.layout[name][key] = axis[key];
+      plot._fullLayout[name][key] = axis[key];
+    }
+    if (axis.range) update[`${name}.range`] = [...axis.range];
+    else update[`${name}.autorange`] = true;
+  }
+  const drawn = Plotly.relayout(plot, update);
+  for (const name of names) sortTicks(plot, plot._fullLayout[name]);
+  await drawn;
+  return !plot._fullLayout || widestLabel(plot._fullLayout.yaxis) === widest;
 }

@@ -4,8 +4,18 @@
 const SCENES_KEPT = 4;
 
 export async function unpack(bytes) {
-  const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(inflated).json();
+  // A `Response` would do this in a line, but over several tasks, and a frame can come between any two.
+  const { writable, readable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  writer.write(bytes);
+  writer.close();
+  const reader = readable.getReader();
+  const decoder = new TextDecoder();
+  let text = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    text += decoder.decode(chunk.value, { stream: true });
+  }
+  return JSON.parse(text);
 }
 
 class MissingPiece extends Error {}

@@ -6,7 +6,7 @@ import { element, keyed, nextPaint, withAttributes } from "./dom.js";
 import { Link } from "./link.js";
 import { Pieces, unpack } from "./pieces.js";
 import { Status } from "./status.js";
-import { showWords } from "./words.js";
+import { closeWords, showWords } from "./words.js";
 
 const WATCH_MS = 400;
 const stages = new WeakMap();
@@ -64,6 +64,7 @@ class Stage {
     this.listening.abort();
     this.link.close();
     this.charts.forEach((chart) => chart.close());
+    closeWords(this);
   }
 
   isDark() {
@@ -164,6 +165,7 @@ class Stage {
     this.main.style.setProperty("--widest", Math.max(...spans, 1));
     // Every chart takes its place before any is drawn, so that each is drawn once, at its final size.
     for (const chart of charts) this.charts.get(chart.spec.name).describe(chart, { look, labels, subject });
+    for (const chart of this.charts.values()) chart.measure();
     for (const chart of this.charts.values()) chart.drawWhenDue();
   }
 

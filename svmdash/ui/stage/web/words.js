@@ -1,5 +1,6 @@
 // The read-outs, the caption, the notes and the explanation of a scene.
-import { element } from "./dom.js";
+import { element, setText } from "./dom.js";
+import { Due } from "./due.js";
 import { typeset } from "./formula.js";
 import { Glossary, entry } from "./glossary.js";
 
@@ -10,14 +11,19 @@ export function showWords(stage, scene) {
   shown.get(stage).show(scene);
 }
 
+export function closeWords(stage) {
+  shown.get(stage)?.due.close();
+}
+
 class Words {
   constructor(stage) {
     this.stage = stage;
     this.glossary = new Glossary(stage.root);
-    this.drawnFrom = new Map();
+    this.drawnFrom = new WeakMap();
     for (const name of ["first", "looking", "worked", "takeaway"]) this[name] = element("section", `svm-${name}`);
     this.terms = element("details", "svm-terms");
     stage.explanation.append(this.looking, this.worked, this.takeaway, this.terms);
+    this.due = new Due(this.worked, () => this.work());
   }
 
   // Only what has changed is drawn again, so a drag does not lay out the paragraphs anew.
@@ -43,8 +49,10 @@ class Words {
     if (termNames !== this.termNames) this.glossary.use(explanation?.terms ?? []);
     this.termNames = termNames;
 
-    const readout = ([label, value]) => element("div", "", element("dt", "", ...this.marked(label)), element("dd", "", value));
-    this.fill(stage.readouts, readouts, () => readouts.map(readout));
+    const labels = readouts.map(([label]) => label);
+    const readout = (label) => element("div", "", element("dt", "", ...this.marked(label)), element("dd"));
+    this.fill(stage.readouts, labels, () => labels.map(readout));
+    readouts.forEach(([, value], index) => setText(stage.readouts.children[index].lastChild, value));
     this.fill(stage.caption, caption, () => this.marked(caption));
     this.fill(stage.formulas, formulas, () => this.paragraphs(formulas));
     this.fill(stage.notes, notes, () => this.paragraphs(notes));
@@ -61,7 +69,8 @@ class Words {
       this.fill(this[name], prose[name], () => [heading(name), ...this.paragraphs([prose[name]].flat())]);
     }
     this.worked.hidden = !formulas.length;
-    this.fill(this.worked, formulas, () => [heading("formulas"), ...formulas.map((each) => this.formula(each))]);
+    this.working = { title: headings.formulas, formulas };
+    this.due.request(true);
     const sorted = () => [...terms].sort((a, b) => a.name.localeCompare(b.name));
     this.fill(this.terms, null, () => [
       element("summary", "", headings.terms),
@@ -69,11 +78,18 @@ class Words {
     ]);
   }
 
+  work() {
+    const { title, formulas } = this.working;
+    const boxes = () => formulas.map(() => element("div", "svm-formula"));
+    this.fill(this.worked, [title, formulas.length], () => [element("h2", "", title), ...boxes()]);
+    formulas.forEach((each, index) => this.fill(this.worked.children[index + 1], each, () => this.formula(each)));
+  }
+
   formula({ title, symbols, numbers, result }) {
     const define = (node, symbol) => this.glossary.define(node, symbol);
     const steps = [symbols, numbers && `= ${numbers}`, result && `= ${result}`];
     const [left, middle, right] = steps.map((text) => text && typeset(text, define));
     if (right) right.classList.add("svm-result");
-    return element("div", "svm-formula", element("p", "", ...this.marked(title)), element("div", "", left, middle, right));
+    return [element("p", "", ...this.marked(title)), element("div", "", left, middle, right)];
   }
 }
