@@ -115,7 +115,8 @@ def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **
         "font": {"color": INK, "size": 13},
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
-        "margin": {"l": 48, "r": 8, "t": 26, "b": 40},
+        # Half a label fits on the right. One that pushed the margin would have the chart drawn twice.
+        "margin": {"l": 48, "r": 16, "t": 26, "b": 40},
         "legend": {
             **legend,
             "font": {"size": 12},

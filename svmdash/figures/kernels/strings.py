@@ -20,4 +20,4 @@ def substrings_figure(values: pd.Series, title: str, colours: list[str] | str) -
     yaxis = axis(tickvals=places, ticktext=names, range=[max(len(values), 8) - 0.5, -0.5], showgrid=False)
     yaxis["tickfont"] = {"family": "monospace", "size": 13}
     # There is room for the longest substrings, so that the bars stay in place as the length changes.
-    return figure([bars], axis(title), yaxis, margin={"l": 104, "r": 8, "t": 4, "b": 40})
+    return figure([bars], axis(title), yaxis, margin={"l": 104, "r": 16, "t": 4, "b": 40})

@@ -70,10 +70,14 @@ def work_figure(columns: int, degree: int) -> Figure:
         traces.append(dots([degree], [counts[degree - 1]], {"color": colour, "size": 11}))
     # Left alone, Plotly labels 2 and 5 between the powers of ten, which read as counts.
     decades = math.log10(feature_count(columns, MAX_DEGREE))
-    yaxis = axis(tr("multiplications"), type="log", exponentformat="power", dtick=math.ceil(decades / 7))
+    title = tr("multiplications")
+    ends = [math.log10(kernel_multiplications(columns, 1)) - 0.05 * decades, 1.05 * decades]
+    yaxis = axis(title, type="log", exponentformat="power", dtick=math.ceil(decades / 7), range=ends)
     if feature_count(columns, MAX_DEGREE) < 1e4:
-        yaxis = axis(tr("multiplications"), rangemode="tozero")
-    return figure(traces, axis(tr("degree d"), dtick=1, tickangle=0), yaxis)
+        highest = max(max(trace["y"]) for trace in traces)
+        yaxis = axis(title, range=[-0.03 * highest, 1.05 * highest])
+    xaxis = axis(tr("degree d"), dtick=1, tickangle=0, range=[0.5, MAX_DEGREE + 0.5])
+    return figure(traces, xaxis, yaxis)
 
 
 def _power(symbol: str, power: int) -> str:

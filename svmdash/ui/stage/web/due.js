@@ -1,5 +1,5 @@
-// Redraws a part of the page at once while it is in view. Out of view it waits for a pause, and holds nothing up.
-const PAUSE_MS = 100;
+// Redraws a part of the page at once while it is in view. Out of view it waits for a pause, or to be seen.
+const PAUSE_MS = 250;
 
 export class Due {
   constructor(node, draw) {
@@ -7,6 +7,7 @@ export class Due {
     this.draw = draw;
     this.spotter = new IntersectionObserver((entries) => {
       this.isInView = entries.at(-1).isIntersecting;
+      if (this.isInView && node.hasAttribute("aria-busy")) this.drawNow();
     });
     this.spotter.observe(node);
   }
@@ -28,6 +29,7 @@ export class Due {
   }
 
   drawNow() {
+    clearTimeout(this.timer);
     this.node.removeAttribute("aria-busy");
     this.draw();
   }

@@ -51,8 +51,10 @@ export class Painter {
       return true;
     }
     const isTied = layout.yaxis.scaleanchor || layout.xaxis.autorange || layout.yaxis.autorange;
-    if (isTied || this.zoom || job.held || job.handles.length) return false;
-    this.rescale(job, rescaled).catch(reportError);
+    // A wholly new scale mostly moves the title too, which takes a whole drawing.
+    const isNew = rescaled.size > 1 && !layout.yaxis.range;
+    if (isTied || isNew || this.zoom || job.held || job.handles.length) return false;
+    this.rescale(job, [...rescaled]).catch(reportError);
     return true;
   }
 

@@ -54,9 +54,12 @@ export function drawTrace(plot, index) {
 }
 
 // Return what a title's distance from its axis depends on. Every digit is as wide as the next.
-function widestLabel({ _vals: ticks = [], title }) {
-  const labels = title?.text ? ticks.map(({ text }) => text.replace(/\d/g, "0")) : [];
-  return labels.reduce((widest, label) => (label.length > widest.length ? label : widest), "");
+function depthOfLabels({ _id: id, _vals: ticks = [], _tickAngles: angles, title }) {
+  const angle = angles?.[`${id}tick`] || 0;
+  if (!title?.text || !ticks.length) return "";
+  if (id === "x" && !angle) return "one line";
+  const labels = ticks.map(({ text }) => text.replace(/\d/g, "0"));
+  return angle + labels.reduce((widest, label) => (label.length > widest.length ? label : widest));
 }
 
 // Plotly adds new ticks after those that stay, and a screen reader follows that order.
@@ -68,7 +71,8 @@ function sortTicks(plot, { _id: id, _vals: ticks = [] }) {
 
 // Draw the named axes of a layout, and every trace. This resolves to whether the titles are still in their places.
 export async function rescale(Plotly, plot, names, layout) {
-  const widest = widestLabel(plot._fullLayout.yaxis);
+  const depths = () => names.map((name) => depthOfLabels(plot._fullLayout[name])).join();
+  const before = depths();
   const update = {};
   for (const name of names) {
     const axis = layout[name];
@@ -83,5 +87,5 @@ export async function rescale(Plotly, plot, names, layout) {
   const drawn = Plotly.relayout(plot, update);
   for (const name of names) sortTicks(plot, plot._fullLayout[name]);
   await drawn;
-  return !plot._fullLayout || widestLabel(plot._fullLayout.yaxis) === widest;
+  return !plot._fullLayout || depths() === before;
 }
