@@ -1,6 +1,7 @@
 """Every use of a Streamlit or Starlette internal. tests/ui/test_compat.py holds a contract for each.
 
-One more is in the browser: `state/tab.js` relies on Streamlit writing addresses with `history.pushState`.
+Two more are in the browser. `state/tab.js` relies on Streamlit writing addresses with `history.pushState`,
+and `stage/web/compat.js` reads Streamlit's messages ahead of it.
 """
 
 import threading

@@ -100,6 +100,8 @@ async () => {
     if (repeats) move();
     await settled();
     const after = pictures();
+    // Streamlit is given an answer only after it has been drawn.
+    for (let waited = 0; !latest && waited < 30; waited++) await frame();
     if (!latest) continue;
     // The new stage holds no pieces, so it has to ask the server for the whole scene.
     stage().remove();

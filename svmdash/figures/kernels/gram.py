@@ -9,14 +9,12 @@ from svmdash.figures.theme import (
     PURPLES,
     SOFT_INK,
     Figure,
-    area,
     axis,
     colour_of,
     dots_at,
     figure,
     line,
     literal,
-    named,
 )
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr
@@ -50,21 +48,15 @@ def gram_figure(plane: Plane, matrix: np.ndarray, position: int) -> Figure:
 
 
 def feature_vector_figure(plane: Plane, features: np.ndarray) -> Figure:
-    """Draw a bar for each feature. The bars of a class are one outline, which is far quicker to draw."""
-    hover = tr("row {row}: f = {value}", row="%{customdata}", value="%{y:.3f}")
-    traces = []
-    for code in np.unique(plane.codes).tolist():
-        own = np.flatnonzero(plane.codes == code)
-        edges = np.append(own, own[-1] + 1) - 0.5
-        heights = np.concatenate([[0], np.repeat(features[own], 2), [0]])
-        colour = colour_of(plane.look(code))
-        traces.append(area(np.repeat(edges, 2), heights, colour))
-        tops = line(own, features[own], colour, 0, customdata=plane.row_numbers[own], **named("", hover))
-        traces.append(tops)
-    xaxis = axis(
-        tr("landmarks, sorted by class"), range=[-0.5, len(plane) - 0.5], showgrid=False, showticklabels=False
-    )
-    return figure(traces, xaxis, axis("fⱼ", range=[0, 1.02]), hoverdistance=-1)
+    bars = {
+        "type": "bar",
+        "y": features,
+        "customdata": plane.row_numbers,
+        "marker": {"color": [colour_of(plane.look(code)) for code in plane.codes.tolist()]},
+        "hovertemplate": tr("row {row}: f = {value}", row="%{customdata}", value="%{y:.3f}<extra></extra>"),
+    }
+    xaxis = axis(tr("landmarks, sorted by class"), showgrid=False, showticklabels=False)
+    return figure([bars], xaxis, axis("fⱼ", range=[0, 1.02]), bargap=0)
 
 
 def seen_from_figure(plane: Plane, features: np.ndarray, position: int) -> Figure:

@@ -26,6 +26,7 @@ _SHARES = {"range": [-0.03, 1.03], "tickformat": ".0%"}
 
 def cost_figure(gains: pd.DataFrame, found: Consequences) -> Figure:
     """Only the last two traces follow the threshold, which keeps a drag quick."""
+    assert found.threshold is not None
     top = 1.05 * float(max(gains["cost"].max(), 1e-9))
     thresholds, costs = np.append(1, gains["threshold"]), np.append(gains["cost"].iloc[0], gains["cost"])
     traces = [
