@@ -28,6 +28,17 @@ TIMES_STREAMLIT_WAS_FIRST = """(slider) => new Promise((resolve) => {
   slider.value = 2;
   slider.dispatchEvent(new Event("change"));
 })"""
+MESSAGES_SENT_AT_ONCE = """(slider) => {
+  let count = 0;
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    count += 1;
+    send.call(this, message);
+  };
+  slider.value = 1;
+  slider.dispatchEvent(new Event("change"));
+  return count;
+}"""
 WITHOUT_WEBGL = """
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -206,3 +217,5 @@ def test_an_answer_is_drawn_ahead_of_streamlit_which_then_catches_up(visitor):
     slider = visitor.open("/margin?rows=60").page.locator('[data-control="C"] [type="range"]')
     assert slider.evaluate(TIMES_STREAMLIT_WAS_FIRST) == 0
     assert visitor.settle().query["C"] == "100"
+    assert slider.evaluate(MESSAGES_SENT_AT_ONCE) == 1
+    assert visitor.settle().query["C"] == "10"

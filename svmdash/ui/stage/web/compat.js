@@ -8,16 +8,29 @@ const LONGEST_MS = 1000;
 
 const shortcuts = new WeakMap();
 
-function connectionAbove(node) {
+function appAbove(node) {
   let fiber = node[Object.keys(node).find((key) => key.startsWith("__reactFiber$"))];
   while (fiber && !fiber.stateNode?.connectionManager) fiber = fiber.return;
-  return fiber?.stateNode.connectionManager.websocketConnection;
+  return fiber?.stateNode;
+}
+
+// Set a component's state, and tell the server now. Streamlit would do so on a timer, which waits for the next frame.
+export function sendAtOnce({ parentElement, setStateValue }, name, value) {
+  const widgets = appAbove(parentElement)?.widgetMgr;
+  // Another widget's change that is about to be sent takes this one along.
+  const isFree = widgets?.flushScheduled === false;
+  if (isFree) widgets.scheduleFlush = (fragment) => widgets.sendUpdateWidgetsMessage(fragment);
+  try {
+    setStateValue(name, value);
+  } finally {
+    if (isFree) delete widgets.scheduleFlush;
+  }
 }
 
 // Hand `take` the data that fragment runs send to a component, ahead of Streamlit, until the whole page is run.
 // `isBusy` says whether Streamlit should still wait. Where this finds no connection, the data comes the usual way.
 export function readAhead({ name, parentElement }, take, isBusy) {
-  const connection = connectionAbove(parentElement);
+  const connection = appAbove(parentElement)?.connectionManager.websocketConnection;
   if (!connection?.args?.onMessage) return;
   if (!shortcuts.has(connection)) shortcuts.set(connection, new Shortcut(connection.args));
   shortcuts.get(connection).reader = { name, take, isBusy };

@@ -1,6 +1,6 @@
 // Shows a scene from scene.py, and sends back what the visitor does. docs/stage.md describes the whole.
 import { Chart } from "./chart.js";
-import { readAhead } from "./compat.js";
+import { readAhead, sendAtOnce } from "./compat.js";
 import { Controls } from "./controls.js";
 import { element, keyed, nextPaint, withAttributes } from "./dom.js";
 import { Link } from "./link.js";
@@ -87,7 +87,7 @@ class Stage {
   post(batch) {
     if (!this.root.isConnected) return;
     readAhead(this.component, (data) => this.take(data), () => this.isBusy);
-    this.component.setStateValue("batch", { ...batch, held: this.pieces.names });
+    sendAtOnce(this.component, "batch", { ...batch, held: this.pieces.names });
   }
 
   get isBusy() {
@@ -110,17 +110,15 @@ class Stage {
     this.inbox.then(nextPaint).then(() => (this.unpainted -= 1));
   }
 
-  async receive(message) {
+  receive(message) {
     if (!this.root.isConnected || this.link.isOvertaken(message)) return;
     const scene = this.pieces.assemble(message);
     if (!scene) {
       this.link.flush();
       return;
     }
-    const sentBefore = this.link.sent;
+    // This sends the next move, so that the server works on it while this one is drawn.
     this.link.acknowledge(message);
-    // Streamlit sends on a timer. Drawing after it lets the server work on the next move meanwhile.
-    if (this.link.sent > sentBefore) await new Promise((resolve) => setTimeout(resolve));
     const working = Boolean(scene.progress && !scene.progress.stopped);
     if (working) this.link.poll(1000 * scene.progress.poll_seconds);
     else if (scene.refreshSeconds) this.link.poll(1000 * scene.refreshSeconds);
