@@ -51,5 +51,5 @@ def _score_range(scores: np.ndarray) -> list[float]:
     if not known.size:
         return steady_range(0, 1, 1)
     low = float(known.min())
-    high = float(known.max())
+    high = min(float(known.max()), 1)  # A band may reach past the best possible score.
     return steady_range(low, high, 0.1 if high - low > 0.1 else 0.02)
