@@ -73,17 +73,26 @@ def aligned(count: int) -> np.ndarray:
 
 
 class MatrixBuffer:
-    """A buffer holds one matrix at a time. Reusing it spares the operating system zeroing fresh pages."""
+    """A buffer holds the matrices last asked for. Reusing it spares the system zeroing fresh pages."""
 
     def __init__(self) -> None:
         self._room = np.empty(0, np.float32)
 
     def matrix(self, rows: int, columns: int) -> np.ndarray:
         """Return a float32 matrix whose rows are aligned, with the extra columns zeroed."""
-        width = padded(columns)
-        if len(self._room) < rows * width:
+        return self.matrices([(rows, columns)])[0]
+
+    def matrices(self, shapes: list[tuple[int, int]]) -> list[np.ndarray]:
+        """Return several such matrices. One large block gets huge pages, which are quicker to hand out."""
+        if len(self._room) < sum(rows * padded(columns) for rows, columns in shapes):
             del self._room
-            self._room = aligned((rows + 8) * width)  # Folds differ in size by a few rows.
-        matrix = self._room[: rows * width].reshape(rows, width)
-        matrix[:, columns:] = 0
-        return matrix
+            # Folds differ in size by a few rows.
+            self._room = aligned(sum((rows + 8) * padded(columns) for rows, columns in shapes))
+        matrices = []
+        start = 0
+        for rows, columns in shapes:
+            matrix = self._room[start : start + rows * padded(columns)].reshape(rows, padded(columns))
+            matrix[:, columns:] = 0
+            matrices.append(matrix)
+            start += matrix.size
+        return matrices

@@ -1,7 +1,7 @@
 """This module runs sequential minimal optimisation on a working set, with second-order selection.
 
 See Fan, Chen and Lin, "Working set selection using second order information", JMLR 6 (2005), and
-`solver.py` for the notation. Both inner loops are branch-free so that they vectorise: positive floats order
+`solver.py` for the notation. The inner loops are branch-free so that they vectorise: positive floats order
 as their bits do, so an arg-max is an integer max once the index replaces the lowest bits.
 """
 
@@ -10,14 +10,17 @@ from typing import Any
 import numpy as np
 
 from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
-from svmdash.svm.workspace import WorkingSet, working_set
+from svmdash.svm.momentum import extrapolate, forget_direction
+from svmdash.svm.workspace import INDEX, WorkingSet, kernel_row, working_set
 
 __all__ = ["smo", "smo_loop", "working_set"]
 
-MAX_ROWS = 1 << 14
-_INDEX = MAX_ROWS - 1
-_VALUE = ~_INDEX
+_VALUE = ~INDEX
+_LOWEST = -1 << 63
 _LEAST_CURVATURE = 1e-12
+_STEPS_OF_A_RUN = 32
+_MAX_CLIPPED_STEPS = 4
+"""A run in which more steps end at a bound is not zigzagging, so it is not extrapolated."""
 
 
 @compiled
@@ -29,76 +32,105 @@ def smo_loop(
     With `compact`, each Gram row is copied down to the working set's columns when it is first needed.
     Without it, the working set is every row and `gram` is read in place.
     """
-    rows, residual, beta, lower, upper, diagonal, can_rise, can_fall, copied_at, copies, _ = work
     width = padded(size)
-    kernel = copies if compact else gram
-    # With a plain 0, numba would compile `_copy_row` for that literal as well.
-    i: Any = np.int64(0)
     for k in range(size):
-        can_rise[k] = _VALUE if beta[k] < upper[k] else 0
-        can_fall[k] = _VALUE if beta[k] > lower[k] else 0
-        copied_at[k] = -1 if compact else k
-        if can_rise[k] and (not can_rise[i] or residual[k] > residual[i]):
-            i = k
+        work.copied_at[k] = -1 if compact else k
+    work.copied_at[width] = 0
     for k in range(size, width):
-        rows[k] = can_rise[k] = can_fall[k] = residual[k] = diagonal[k] = 0
+        work.rows[k] = work.residual[k] = work.diagonal[k] = work.beta[k] = work.lower[k] = work.upper[k] = 0
+    kernel = work.copies if compact else gram
 
-    copied: Any = np.int64(0)
-    for steps in range(limit):
-        if copied_at[i] < 0:
-            copied_at[i] = copied
-            copied = _copy_row(gram, rows, i, width, copies, copied)
-        # Unsigned indices spare numba its check for negative ones.
-        row_i = np.uint64(copied_at[i])
-        top = residual[i]
-        diagonal_i = diagonal[i]
-        best = widest = np.int32(0)
-        for k in range(width):
-            slope = top - residual[k]
-            curvature = diagonal_i + diagonal[k] - np.float32(2) * kernel[row_i, k]
-            gain = slope * abs(slope) / max(curvature, np.float32(_LEAST_CURVATURE))
-            best = max(best, np.int32(np.float32(gain).view(np.int32) & can_fall[k] | k))
-            widest = max(widest, np.int32(np.float32(slope).view(np.int32) & can_fall[k]))
-        gap = np.int32(widest).view(np.float32)
-        if gap < tolerance or best <= _INDEX:
-            return steps
-
-        j: Any = np.int64(best & _INDEX)
-        if copied_at[j] < 0:
-            copied_at[j] = copied
-            copied = _copy_row(gram, rows, j, width, copies, copied)
-        row_j = np.uint64(copied_at[j])
-        bend = max(np.float64(diagonal_i) + diagonal[j] - 2.0 * kernel[row_i, j], _LEAST_CURVATURE)
-        room_i = upper[i] - beta[i]
-        room_j = beta[j] - lower[j]
-        step = min((top - residual[j]) / bend, min(room_i, room_j))
-        beta[i] = upper[i] if step == room_i else beta[i] + step
-        beta[j] = lower[j] if step == room_j else beta[j] - step
-        can_rise[i] = 0 if step == room_i else _VALUE
-        can_fall[j] = 0 if step == room_j else _VALUE
-        can_fall[i] = can_rise[j] = _VALUE
-
-        floor = top - np.float32(2) * gap
-        stride = np.float32(step)
-        best = np.int32(0)
-        for k in range(width):
-            value = residual[k] - stride * (kernel[row_i, k] - kernel[row_j, k])
-            residual[k] = value
-            best = max(best, np.int32(np.float32(value - floor).view(np.int32) & can_rise[k] | k))
-        if best <= _INDEX:
-            return steps + 1
-        i = int(best & _INDEX)
-    return limit
+    steps = 0
+    noise = 0.0
+    while steps < limit:
+        allowed = min(_STEPS_OF_A_RUN, limit - steps)
+        taken, clipped = _run(gram, kernel, work, width, tolerance, allowed)
+        steps += taken
+        if taken < allowed or steps == limit:
+            break
+        if clipped > _MAX_CLIPPED_STEPS:
+            noise = 0.0
+        elif noise:
+            noise = extrapolate(gram, kernel, work, width, noise)
+        else:
+            noise = forget_direction(work, width)
+    return steps
 
 
 smo = with_stand_in(smo_loop, smo_loop.py_func)
 
 
 @inner
-def _copy_row(
-    gram: np.ndarray, rows: np.ndarray, member: int, width: int, copies: np.ndarray, at: int
-) -> int:
-    row = rows[member]
+def _run(
+    gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: int, tolerance: float, limit: int
+) -> tuple[int, int]:
+    """Take up to `limit` steps. Return their number, and how many of them ended at a bound."""
+    rows, residual, beta, lower, upper, diagonal, can_rise, can_fall, copied_at, copies, _, _, _ = work
+    highest = np.int64(_LOWEST)
     for k in range(width):
-        copies[at, k] = gram[row, rows[k]]
-    return at + 1
+        rises = beta[k] < upper[k]
+        can_rise[k] = _VALUE if rises else 0
+        can_fall[k] = _VALUE if beta[k] > lower[k] else 0
+        bits = _bits(residual[k])
+        in_order = np.int64(bits ^ (bits >> 31 & 0x7FFFFFFF))  # Negative floats order against their bits.
+        highest = max(highest, np.int64(in_order << 32 | k if rises else _LOWEST))
+    i: Any = np.int64(highest & INDEX)
+    gap = _gap(residual[i], residual, can_fall, width)
+
+    clipped = 0
+    for steps in range(limit):
+        row_i = kernel_row(gram, rows, copied_at, copies, i, width)
+        top = residual[i]
+        diagonal_i = diagonal[i]
+        least = _bits(np.float32(_LEAST_CURVATURE))
+        best = np.int32(0)
+        for k in range(width):
+            curvature = max(_bits(diagonal_i + diagonal[k] - np.float32(2) * kernel[row_i, k]), least)
+            # A float's bits are nearly its logarithm, so this orders as the gain slope² / curvature does.
+            gain = (_bits(top - residual[k]) >> 1) - (curvature >> 2)
+            best = max(best, np.int32(gain & can_fall[k] | k))
+        if best <= INDEX:
+            return steps, clipped
+        j: Any = np.int64(best & INDEX)
+        slope = top - residual[j]
+        if slope < tolerance:
+            gap = _gap(top, residual, can_fall, width)
+            if gap < tolerance:
+                return steps, clipped
+
+        row_j = kernel_row(gram, rows, copied_at, copies, j, width)
+        bend = max(np.float64(diagonal_i) + diagonal[j] - 2.0 * kernel[row_i, j], _LEAST_CURVATURE)
+        room_i = upper[i] - beta[i]
+        room_j = beta[j] - lower[j]
+        step = min(slope / bend, min(room_i, room_j))
+        beta[i] = upper[i] if step == room_i else beta[i] + step
+        beta[j] = lower[j] if step == room_j else beta[j] - step
+        can_rise[i] = 0 if step == room_i else _VALUE
+        can_fall[j] = 0 if step == room_j else _VALUE
+        can_fall[i] = can_rise[j] = _VALUE
+        clipped += (step == room_i) | (step == room_j)
+
+        floor = top - np.float32(2) * max(gap, slope)
+        stride = np.float32(step)
+        best = np.int32(0)
+        for k in range(width):
+            value = residual[k] - stride * (kernel[row_i, k] - kernel[row_j, k])
+            residual[k] = value
+            best = max(best, np.int32(_bits(value - floor) & can_rise[k] | k))
+        if best <= INDEX:
+            return steps + 1, clipped
+        i = np.int64(best & INDEX)
+    return limit, clipped
+
+
+@inner
+def _gap(top: np.float32, residual: np.ndarray, can_fall: np.ndarray, width: int) -> np.float32:
+    widest = np.int32(0)
+    for k in range(width):
+        widest = max(widest, np.int32(_bits(top - residual[k]) & can_fall[k]))
+    return np.int32(widest).view(np.float32)
+
+
+@inner
+def _bits(value: np.float32) -> np.int32:
+    return np.float32(value).view(np.int32)

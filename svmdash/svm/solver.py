@@ -8,7 +8,7 @@ Each round hands the rows that are free or in violation to `smo`, then brings th
 to date.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, with_stand_in
 from svmdash.svm.newton import newton_step
 from svmdash.svm.smo import smo_loop
-from svmdash.svm.workspace import MAX_COPIED_ROWS, MAX_NEWTON_ROWS, Dual, WorkingSet, blank_dual
+from svmdash.svm.workspace import MAX_NEWTON_ROWS, SHARE_COPIED, Dual, WorkingSet, blank_dual
 
 TOLERANCE = 1e-3
 """This is LIBSVM's stopping gap."""
@@ -24,6 +24,10 @@ LARGEST_ENTRY = 1e30
 """A Gram matrix that reaches this would overflow float32 on the way, and is left unsolved."""
 _LONGEST_STRIDE = 4.0
 """Stepping stones cost less than a jump to a far larger C."""
+_FULL_START = 100
+"""While C × rows is under about this, most rows end at their bound, so they start there."""
+_FEW_ROWS = 192
+"""A problem this small is solved in one round, on all of its rows."""
 _SNAP = 1e-9
 
 
@@ -73,11 +77,17 @@ def advance_loop(
     A larger C is harder still, so after a failure `is_hopeful` should be false, for a token effort.
     """
     size = len(signed_weights)
-    if reached == 0:
+    is_start = reached == 0
+    if is_start:
         reached = _start(gram, signed_weights, dual)
     limit = (50_000 + 100 * size) // (1 if is_hopeful else 20)
     for k in range(size):
         limit = 0 if dual.diagonal[k] >= LARGEST_ENTRY else limit
+    is_tiny = target * max(size, _FULL_START) < _FULL_START * _LONGEST_STRIDE * reached
+    if is_start and is_tiny and limit > 0 and not stop[0]:
+        reached = target
+        count = _fill_bounds(signed_weights, target, dual, work.rows)
+        _update_residual(gram, work.rows, dual.moves, count, dual.residual[:size])
     growth = 1.0
     while True:
         C = min(target, reached * _LONGEST_STRIDE) if limit > 0 else target
@@ -100,7 +110,9 @@ def advance_loop(
                 newton_step(gram, work, active)
                 steps = patience
             else:
-                tolerance = max(0.95 * TOLERANCE, 0.03 * gap)
+                # A rough round lets the next have fewer rows, unless too many are free for that.
+                is_rough = free <= SHARE_COPIED * size and size > _FEW_ROWS
+                tolerance = max(0.95 * TOLERANCE, 0.05 * gap if is_rough else 0.0)
                 steps = smo_loop(gram, work, active, active < size, tolerance, patience)
             stalled = steps == patience and not newton
             limit -= steps + 10
@@ -132,6 +144,29 @@ def _start(gram: np.ndarray, signed_weights: np.ndarray, dual: Dual) -> float:
 
 
 @inner
+def _fill_bounds(signed_weights: np.ndarray, C: float, dual: Dual, rows: np.ndarray) -> int:
+    """Put as many rows at their bound as Σβ = 0 allows. List them and their moves; return their number."""
+    positive = 0.0
+    negative = 0.0
+    for k in range(len(signed_weights)):
+        positive += max(signed_weights[k], 0.0)
+        negative += max(-signed_weights[k], 0.0)
+    positive = negative = C * min(positive, negative)
+    count = 0
+    for k in range(len(signed_weights)):
+        bound = C * signed_weights[k]
+        value = _snapped(min(max(bound, -negative), positive), bound)
+        value = value if abs(value) > _SNAP * abs(bound) else 0.0
+        positive = max(positive - max(value, 0.0), 0.0)
+        negative = max(negative + min(value, 0.0), 0.0)
+        dual.beta[k] = value
+        rows[count] = k
+        dual.moves[count] = value
+        count += value != 0
+    return count
+
+
+@inner
 def _widen(signed_weights: np.ndarray, C: float, ratio: float, dual: Dual) -> float:
     """Move the bounds out to C. Rows at a bound mostly stay there, so where they are many, β grows too."""
     beta, residual, lower, upper, _, _ = dual
@@ -154,13 +189,21 @@ def _widen(signed_weights: np.ndarray, C: float, ratio: float, dual: Dual) -> fl
 @inner
 def _extremes(dual: Dual, size: int) -> tuple[float, float]:
     """Return the largest residual of a row that can rise, and the smallest of a row that can fall."""
-    top = -1e300
-    bottom = 1e300
+    lowest = _in_order(np.float64(-1e300).view(np.int64))
+    highest = np.float64(1e300).view(np.int64)
+    top = lowest
+    bottom = highest
     for k in range(size):
-        residual = dual.residual[k]
-        top = max(top, residual if dual.beta[k] < dual.upper[k] else -1e300)
-        bottom = min(bottom, residual if dual.beta[k] > dual.lower[k] else 1e300)
-    return top, bottom
+        residual = _in_order(np.float64(dual.residual[k]).view(np.int64))
+        top = max(top, residual if dual.beta[k] < dual.upper[k] else lowest)
+        bottom = min(bottom, residual if dual.beta[k] > dual.lower[k] else highest)
+    return np.int64(_in_order(top)).view(np.float64), np.int64(_in_order(bottom)).view(np.float64)
+
+
+@inner
+def _in_order(bits: Any) -> Any:
+    """Turn a float's bits into an integer of the same order, or back. The maximum of integers vectorises."""
+    return bits ^ (bits >> 63 & 0x7FFFFFFFFFFFFFFF)
 
 
 @inner
@@ -173,8 +216,7 @@ def _choose_rows(
     for k in range(size):
         free += (beta[k] > lower[k]) & (beta[k] < upper[k])
     newton = stalled and 1 < free <= MAX_NEWTON_ROWS
-    # Copying Gram rows down to the working set's columns pays only where it is much the smaller.
-    most = size if newton else min(int(0.4 * size), MAX_COPIED_ROWS)
+    most = size if newton else int(SHARE_COPIED * size) * (size > _FEW_ROWS)
     slack = 1e300 if newton else 0.05 * (top - bottom)
     active = 0
     for k in range(size if free <= most else 0):

@@ -4,7 +4,9 @@ The Gram matrix has a row for each training row, sorted by class. Its first colu
 any further columns are rows to predict, so nothing is left to do after a fit but read the result.
 """
 
-from collections.abc import Generator
+from collections import defaultdict
+from collections.abc import Generator, Iterable
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -12,7 +14,7 @@ import numpy as np
 
 from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
-from svmdash.svm.scoring import Steps, add_step, blank_steps, cast_votes, vote_on_columns
+from svmdash.svm.scoring import CLASSES_IN_A_GROUP, Paths, add_moves, blank_paths, cast_votes, vote_on_columns
 from svmdash.svm.solver import advance_loop, sign_of
 from svmdash.svm.workspace import Dual, WorkingSet, blank_dual, square, working_set
 
@@ -20,8 +22,8 @@ NO_RIVAL = 1e300
 """A class that meets no other has this decision value."""
 _SHARE_IN_PLACE = 0.7
 """A pair with more of the rows is solved on the whole Gram matrix, where the other rows have no weight."""
-_WORK_OF_A_TURN = 1e9
-"""Work is values of C × rows of a pair × columns. This much takes some hundredths of a second."""
+_WORK_OF_A_TURN = 4e9
+"""Work is values of C × rows of a pair × columns. This much takes about a tenth of a second."""
 
 
 class OneVsOneFits(NamedTuple):
@@ -57,52 +59,57 @@ class OneVsOne:
             rows=np.empty(size, np.uint32),
             signed_weights=np.empty(size),
         )
-        self._steps = blank_steps(Cs, size)
-        self._pairs = np.column_stack(np.triu_indices(len(class_sizes), 1)).astype(np.int64, order="C")
+        self._paths = blank_paths(Cs, size, len(class_sizes))
 
     def turns(
         self,
-        gram: np.ndarray,
+        grams: Iterable[np.ndarray],
         columns: int,
         starts: np.ndarray,
         weights: np.ndarray,
         Cs: np.ndarray,
         with_decision_values: bool,
         stop: np.ndarray,
+        gram_count: int = 1,
     ) -> Generator[None, None, OneVsOneFits]:
-        """Fit as `fit_one_vs_one` does, but yield now and then, so that other work can have a turn."""
-        shape = (len(Cs), len(starts) - 1)
-        tally = np.zeros((*shape, columns), np.uint8)
+        """Fit as `fit_one_vs_one` does, but yield now and then, so that other work can have a turn.
+
+        The results of each Gram matrix follow those of the one before, along the axis of C.
+        """
+        models = gram_count * len(Cs)
+        classes = len(starts) - 1
+        tally = np.zeros((models, classes, columns), np.uint8)
         fits = OneVsOneFits(
-            winners=np.zeros((len(Cs), columns), np.uint8),
-            decision_values=np.empty((*shape, columns if with_decision_values else 0)),
-            alpha=np.zeros((len(Cs), len(weights))),
-            finished=np.empty(len(Cs), bool),
+            winners=np.zeros((models, columns), np.uint8),
+            decision_values=np.full((models, classes, columns if with_decision_values else 0), NO_RIVAL),
+            alpha=np.zeros((models, len(weights))),
+            finished=np.ones(models, bool),
         )
-        fits.decision_values.fill(NO_RIVAL)
-        fits.finished.fill(True)
-        work_of_a_pair = len(Cs) * max(2 * len(weights) // shape[1] * columns, 100_000)
-        at_once = 1 + int(_WORK_OF_A_TURN / work_of_a_pair)
-        for start in range(0, len(self._pairs), at_once):
-            if start:
-                yield
-            pairs = self._pairs[start : start + at_once]
-            _fit_pairs(
-                gram,
-                starts,
-                weights,
-                Cs,
-                pairs,
-                tally,
-                fits,
-                self._pair,
-                self._steps,
-                self._dual,
-                self._work,
-                stop,
-            )
+        work_of_a_pair = len(Cs) * max(2 * len(weights) // classes * columns, 100_000)
+        batches = _batches_of_pairs(classes, 1 + int(_WORK_OF_A_TURN / work_of_a_pair))
+        room = (self._pair, self._paths, self._dual, self._work)
+        for number, gram in enumerate(grams):
+            own = slice(number * len(Cs), (number + 1) * len(Cs))
+            own_fits = OneVsOneFits(*(each[own] for each in fits))
+            for turn, pairs in enumerate(batches):
+                if turn:
+                    yield
+                _fit_pairs(gram, starts, weights, Cs, pairs, tally[own], own_fits, *room, stop)
         _pick_winners(tally, fits.winners)
         return fits
+
+
+@lru_cache(maxsize=64)
+def _batches_of_pairs(classes: int, most: int) -> list[np.ndarray]:
+    """Return every pair of classes, in batches that have few classes and so share their Gram rows."""
+    by_groups = defaultdict(list)
+    for first, last in combinations(range(classes), 2):
+        by_groups[first // CLASSES_IN_A_GROUP, last // CLASSES_IN_A_GROUP].append((first, last))
+    return [
+        np.array(pairs[start : start + most], np.int64)
+        for pairs in by_groups.values()
+        for start in range(0, len(pairs), most)
+    ]
 
 
 def fit_one_vs_one(
@@ -116,7 +123,7 @@ def fit_one_vs_one(
 ) -> OneVsOneFits:
     """Class k is rows `starts[k]` to `starts[k + 1]`; a row's α is at most C × its weight."""
     fitter = OneVsOne(np.diff(starts), len(Cs))
-    turns = fitter.turns(gram, columns, starts, weights, Cs, with_decision_values, stop)
+    turns = fitter.turns([gram], columns, starts, weights, Cs, with_decision_values, stop)
     while True:
         try:
             next(turns)
@@ -150,7 +157,7 @@ def _fit_pairs_loop(
     tally: np.ndarray,
     fits: OneVsOneFits,
     pair: _Pair,
-    steps: Steps,
+    paths: Paths,
     dual: Dual,
     work: WorkingSet,
     stop: np.ndarray,
@@ -160,9 +167,12 @@ def _fit_pairs_loop(
         last = pairs[number, 1]
         size = _gather(starts, weights, first, last, pair)
         if stop[0] or size == 0:
+            paths.first_column[number] = tally.shape[2]
+            paths.first_chunk[number + 1] = paths.first_chunk[number]
             continue
         # A pair that lists every training row needs no copy, and its residual holds those rows' scores.
         known = size if size == len(weights) else 0
+        paths.first_column[number] = known
         pair_gram = gram
         if not known:
             pair_gram = pair.gram
@@ -180,12 +190,12 @@ def _fit_pairs_loop(
             for a in range(size):
                 fits.alpha[c, pair.rows[a]] = max(fits.alpha[c, pair.rows[a]], abs(dual.beta[a]))
             for k in range(known):
-                steps.scores[k] = sign_of(signed_weights[k]) - dual.residual[k]
-            cast_votes(steps.scores[:known], intercept, left, first, last, tally[c], fits.decision_values[c])
-            steps.growth[c] = growth
-            steps.intercept[c] = intercept
-            add_step(steps, c, pair.rows[:size], dual.beta)
-        vote_on_columns(gram, steps, known, first, last, tally, fits.decision_values)
+                paths.scores[k] = sign_of(signed_weights[k]) - dual.residual[k]
+            cast_votes(paths.scores[:known], intercept, left, first, last, tally[c], fits.decision_values[c])
+            paths.growth[number, c] = growth
+            paths.intercept[number, c] = intercept
+            add_moves(paths, number, c, pair.rows[:size], dual.beta)
+    vote_on_columns(gram, paths, pairs, tally, fits.decision_values)
 
 
 _fit_pairs = with_stand_in(_fit_pairs_loop, stand_ins.fit_pairs)

@@ -4,9 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdash.svm.compiled import LANES, aligned, padded
+from svmdash.svm.compiled import LANES, aligned, inner, padded
 
-MAX_COPIED_ROWS = 2048
+INDEX = (1 << 14) - 1
+"""A row's position fits in these bits, which limits the size of a working set."""
+SHARE_COPIED = 0.4
+"""Copying Gram rows down to a working set's columns pays only where it has at most this share of the rows."""
+_ALWAYS_COPIED = 256
+"""There is room to copy every row of a problem this small, as the lesson on SMO does."""
 MAX_NEWTON_ROWS = 600
 
 
@@ -22,9 +27,12 @@ class WorkingSet(NamedTuple):
     can_rise: np.ndarray
     can_fall: np.ndarray
     copied_at: np.ndarray
+    """This is each row's place in `copies`, or −1. The entry after the padding counts the copies."""
     copies: np.ndarray
     scratch: np.ndarray
     """A Newton step keeps its matrices and vectors here."""
+    direction: np.ndarray
+    response: np.ndarray
 
 
 class Dual(NamedTuple):
@@ -40,8 +48,8 @@ class Dual(NamedTuple):
 
 def working_set(rows: int) -> WorkingSet:
     room = padded(rows + 1)
-    residual, diagonal, can_rise, can_fall = aligned(4 * room).reshape(4, room)
-    beta, lower, upper = np.empty((3, room))
+    residual, diagonal, can_rise, can_fall, response = aligned(5 * room).reshape(5, room)
+    beta, lower, upper, direction = aligned(8 * room).view(float).reshape(4, room)
     newton_rows = min(rows, MAX_NEWTON_ROWS)
     return WorkingSet(
         rows=np.zeros(room, np.uint32),
@@ -52,9 +60,11 @@ def working_set(rows: int) -> WorkingSet:
         diagonal=diagonal,
         can_rise=can_rise.view(np.int32),
         can_fall=can_fall.view(np.int32),
-        copied_at=np.empty(room, np.int64),
-        copies=square(min(rows, MAX_COPIED_ROWS)),
+        copied_at=np.empty(room + 1, np.int64),
+        copies=square(max(int(SHARE_COPIED * rows), min(rows, _ALWAYS_COPIED))),
         scratch=np.empty((2 * newton_rows + 3, newton_rows)),
+        direction=direction,
+        response=response,
     )
 
 
@@ -66,3 +76,19 @@ def square(rows: int) -> np.ndarray:
 
 def blank_dual(rows: int) -> Dual:
     return Dual(*np.zeros((len(Dual._fields), rows + 1)))
+
+
+@inner
+def kernel_row(
+    gram: np.ndarray, rows: np.ndarray, copied_at: np.ndarray, copies: np.ndarray, member: int, width: int
+) -> np.uint64:
+    """Return where a member's Gram row is, having copied it if need be."""
+    if copied_at[member] < 0:
+        at = np.uint64(copied_at[width])
+        copied_at[member] = at
+        copied_at[width] += 1
+        row = rows[member]
+        for k in range(width):
+            copies[at, k] = gram[row, rows[k]]
+    # Unsigned indices spare numba its check for negative ones.
+    return np.uint64(copied_at[member])

@@ -10,7 +10,8 @@ from svmdash.errors import InputError
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.runtime.pool import CORES
-from svmdash.svm.workspace import MAX_COPIED_ROWS
+from svmdash.svm.scoring import CLASSES_IN_A_GROUP
+from svmdash.svm.workspace import SHARE_COPIED
 from svmdash.tuning.folds import Splits
 from svmdash.tuning.spec import ModelSpec
 from svmdash.wording import joined, tr
@@ -135,9 +136,12 @@ class _Needs:
         gram = 4 * training * rows
         record = 48 * self.classes + 32 + max(rows - training, 1)
         stage = 4 * rows**2 if self.spec.kernel.reads_substrings else gram
-        copies = 4 * min(training, MAX_COPIED_ROWS) ** 2 + 4 * (self.pair_share * training) ** 2
+        copies = 4 * (SHARE_COPIED**2 + self.pair_share**2) * training**2
+        moves = 8 * Cs * min(self.classes - 1, CLASSES_IN_A_GROUP) * training
         temporaries = min(8 * rows**2, 12 * MB) + (self.row_size + Cs * (self.classes + 48)) * rows
-        worker = max(copies + temporaries, self.spec.preprocessing.learning_size(rows, self.row_size // 24))
+        worker = max(
+            copies + moves + temporaries, self.spec.preprocessing.learning_size(rows, self.row_size // 24)
+        )
         if self.spec.kernel.axis is not None:
             worker += gram
         return folds * (Cs * values * record + 16 * rows), stage + self.row_size * rows, worker

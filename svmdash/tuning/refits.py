@@ -51,7 +51,7 @@ class Refits:
                 fitter = OneVsOne(np.diff(self.starts), len(Cs))
             weights = self.weights * counts[line]
             fits = yield from fitter.turns(
-                gram, len(self.rows), self.starts, weights, Cs, False, progress.flag
+                [gram], len(self.rows), self.starts, weights, Cs, False, progress.flag
             )
             winners[:, line] = fits.winners
             spare.append(fitter)

@@ -20,16 +20,19 @@ from svmdash.tuning.plan import SweepPlan
 from svmdash.tuning.turns import run_in_turns
 
 _FIRST_COLUMNS = 4
+_ENTRIES_OF_A_TASK = 5_000_000
+_MAX_COLUMNS_OF_A_TASK = 6
+_CELLS_OF_A_SMALL_TABLE = 200_000
 
 
 @dataclass
 class _Stage:
-    """A stage is one matrix of comparisons, and the (fold, axis value) pairs that are fitted from it."""
+    """A stage is one matrix of comparisons, and each task's fold and columns that are fitted from it."""
 
     encode: Callable[[], Any]
     height: int
     width: int
-    fits: list[tuple[int, int]]
+    fits: list[tuple[int, list[int]]]
 
 
 class Sweeper:
@@ -61,22 +64,27 @@ class Sweeper:
             stages = self._stages(list(range(len(self.grid.values))))
         else:
             stages = self._stages(column_order[:_FIRST_COLUMNS]) + self._stages(column_order[_FIRST_COLUMNS:])
-        buffers = [MatrixBuffer() for _ in range(self.plan.stages)]
-        for start in range(0, len(stages), len(buffers)):
-            group = stages[start : start + len(buffers)]
-            encoded = self._run([stage.encode for stage in group])
+        buffer = MatrixBuffer()
+        for start in range(0, len(stages), self.plan.stages):
+            group = stages[start : start + self.plan.stages]
+            encoded = self._run([stage.encode for stage in group], self._encoding_workers())
+            matrices = buffer.matrices([(stage.height, stage.width) for stage in group])
             comparisons = []
             fits = []
-            for stage, points, buffer in zip(group, encoded, buffers, strict=False):
-                matrix = buffer.matrix(stage.height, stage.width)
+            for stage, points, matrix in zip(group, encoded, matrices, strict=True):
                 for block in row_blocks(*matrix.shape):
                     comparisons.append(partial(self._compare, points, block, matrix))
-                fits += [self._fit(matrix, fold, column) for fold, column in stage.fits]
-            self._run(comparisons)
+                fits += [self._fit(matrix, fold, columns) for fold, columns in stage.fits]
+            self._run(comparisons, self.plan.n_workers)
             run_in_turns(fits, self.progress, self.plan.n_workers)
 
-    def _run(self, tasks: list[Any]) -> list[Any]:
-        return run_all(lambda task: task(), tasks, self.progress, self.plan.n_workers)
+    def _run(self, tasks: list[Any], n_workers: int) -> list[Any]:
+        return run_all(lambda task: task(), tasks, self.progress, n_workers)
+
+    def _encoding_workers(self) -> int:
+        """Plain scaling of a small table is mostly Python, which two threads only take in turns."""
+        is_small = self.sample.data.features.size < _CELLS_OF_A_SMALL_TABLE
+        return 1 if is_small and not self.grid.spec.preprocessing.learns_weights else self.plan.n_workers
 
     def _stages(self, columns: list[int]) -> list[_Stage]:
         """Scaling differs by fold and not by σ, while substring counts differ by k and not by fold."""
@@ -86,13 +94,16 @@ class Sweeper:
             size = len(self.sample.data)
             for column in columns:
                 length = grid.values[column]
-                fits = [(number, column) for number in range(len(grid.folds))]
+                fits = [(number, [column]) for number in range(len(grid.folds))]
                 stages.append(
                     _Stage(partial(grid.spec.encode_all, self.sample.data, length), size, size, fits)
                 )
         elif columns:
             for number, fold in enumerate(grid.folds):
-                fits = [(number, column) for column in columns]
+                # A small fit takes less time than its bookkeeping, so several share theirs.
+                entries = fold.training * len(fold.rows) * (len(grid.classes) - 1)
+                count = min(max(_ENTRIES_OF_A_TASK // entries, 1), _MAX_COLUMNS_OF_A_TASK)
+                fits = [(number, columns[at : at + count]) for at in range(0, len(columns), count)]
                 stages.append(_Stage(partial(self._points, number), fold.training, len(fold.rows), fits))
         return stages
 
@@ -106,39 +117,59 @@ class Sweeper:
     def _compare(self, points: Any, block: slice, matrix: np.ndarray) -> None:
         self.kernel.compare(points[block], points, matrix[block])
 
-    def _fit(self, comparisons: np.ndarray, fold: int, column: int) -> Iterator[object]:
-        rows = self.fold_rows[fold]
-        training = self.grid.folds[fold].training
+    def _fit(self, comparisons: np.ndarray, fold: int, columns: list[int]) -> Iterator[object]:
         try:
             buffer, fitter = self._spare.pop()
         except IndexError:
             buffer = MatrixBuffer()
             fitter = OneVsOne(self._class_sizes, len(self.Cs))
-        gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
-        if self.kernel.finish is not None:
-            self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
-        elif self.kernel.reads_substrings:
-            select(comparisons, rows[:training], rows, gram)
-        two_classes = len(self.grid.classes) == 2
         starts, weights = self.problems[fold]
         fits = yield from fitter.turns(
-            gram, len(rows), starts, weights, self.Cs, two_classes, self.progress.flag
+            self._grams(comparisons, fold, columns, buffer),
+            len(self.fold_rows[fold]),
+            starts,
+            weights,
+            self.Cs,
+            with_decision_values=len(self.grid.classes) == 2,
+            stop=self.progress.flag,
+            gram_count=len(columns),
         )
         self._spare.append((buffer, fitter))
-        self._record(fits, fold, column)
-        self.fitted += 1
+        self._record(fits, fold, columns)
+        self.fitted += len(columns)
         self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))
 
-    def _record(self, fits: OneVsOneFits, fold: int, column: int) -> None:
+    def _grams(
+        self, comparisons: np.ndarray, fold: int, columns: list[int], buffer: MatrixBuffer
+    ) -> Iterator[np.ndarray]:
+        """Yield the Gram matrix of each column of the grid. Each one overwrites the one before."""
+        rows = self.fold_rows[fold]
+        training = self.grid.folds[fold].training
+        gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
+        for column in columns:
+            if self.kernel.finish is not None:
+                self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
+            elif self.kernel.reads_substrings:
+                select(comparisons, rows[:training], rows, gram)
+            yield gram
+
+    def _record(self, fits: OneVsOneFits, fold: int, columns: list[int]) -> None:
+        def by_column(values: np.ndarray) -> np.ndarray:
+            return values.reshape(len(columns), len(self.Cs), *values.shape[1:])
+
         records = self.grid.records
         training = self.grid.folds[fold].training
         codes = self.fold_codes[fold]
+        models = len(fits.winners)
         for part, start, stop in ((TRAINING, 0, training), (VALIDATION, training, len(codes))):
-            outcomes = records.outcomes[fold, column, part]
+            outcomes = np.zeros((models, *records.outcomes.shape[-2:]))
             count_outcomes(fits.winners, codes, start, stop, self.sample.weights, outcomes)
+            records.outcomes[fold, columns, part] = by_column(outcomes)
             if len(self.grid.classes) == 2:
+                areas = np.full(models, np.nan)
                 middle = start + int(codes[start:stop].searchsorted(1))
-                roc_auc(fits.decision_values, start, middle, stop, records.auc[fold, column, part])
-        records.predictions[fold][column] = fits.winners[:, training:]
-        records.finished[fold, column] = fits.finished
-        records.support_share[fold, column] = (fits.alpha > 0).sum(axis=1) / training
+                roc_auc(fits.decision_values, start, middle, stop, areas)
+                records.auc[fold, columns, part] = by_column(areas)
+        records.predictions[fold][columns] = by_column(fits.winners[:, training:])
+        records.finished[fold, columns] = by_column(fits.finished)
+        records.support_share[fold, columns] = by_column(np.count_nonzero(fits.alpha, axis=1) / training)

@@ -34,6 +34,21 @@ def test_solutions_meet_the_kkt_conditions(seed, kernel, rows):
     signs = np.where(points[:, 0] + rng.normal(size=rows) > 0, 1.0, -1.0)
     weights = rng.integers(0, 4, rows).astype(float)
     signs[:2], weights[:2] = (1, -1), 1
+    assert_optimal(kernel, points, signs, weights)
+
+
+@pytest.mark.parametrize(
+    "kernel", [("gaussian", 0.1), ("gaussian", 1.5), ("gaussian", 4.0), ("laplacian", 20.0), ("linear", None)]
+)
+def test_noisy_problems_with_many_free_rows_are_solved(kernel):
+    # These zigzag for thousands of steps, with too many free rows for a Newton step. Some rows are copies.
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1500, 8))[rng.integers(0, 1500, 2000)]
+    signs = np.where(points[:, 0] + 2 * rng.normal(size=2000) > 0.5, 1.0, -1.0)
+    assert_optimal(kernel, points, signs, np.where(signs > 0, 1.4, 1.0))
+
+
+def assert_optimal(kernel, points, signs, weights):
     path = solve(kernel[0], points, signs * weights, kernel[1])
     gram = kernel_matrix(kernel[0], points, points, kernel[1])
     assert path.finished.all()
