@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 _LEASE_SECONDS = 0.5
-"""A turn that has lasted this long no longer holds the others up."""
+"""Once every running turn has lasted this long, one more may start."""
 _PENALTY = 50
 """A turn's place in the queue is put back by this many times its expected length, to pass a whole crowd."""
 _LONGEST_PENALTY_SECONDS = 10
@@ -44,7 +44,10 @@ class Turns:
                 self._changed.notify_all()
 
     def _may_start(self, turn: _Turn) -> bool:
-        recently = time.monotonic() - _LEASE_SECONDS
-        running = sum(each.started is not None and each.started > recently for each in self._turns)
         waiting = [each for each in self._turns if each.started is None]
-        return running < self._at_once and turn is min(waiting, key=lambda each: each.due)
+        if turn is not min(waiting, key=lambda each: each.due):
+            return False
+        starts = [each.started for each in self._turns if each.started is not None]
+        extra = len(starts) - self._at_once
+        # On a slow host every turn lasts long. Each extra one waits twice as long, or all would run at once.
+        return extra < 0 or time.monotonic() - max(starts) > _LEASE_SECONDS * 2**extra

@@ -29,3 +29,14 @@ def test_a_turn_that_lasts_does_not_block_the_rest():
     with queue.take(0), queue.take(0):
         order.append("both")
     assert order == ["both"]
+
+
+def test_a_slow_host_does_not_start_a_whole_crowd(monkeypatch):
+    queue = Turns(at_once=2)
+    queue._turns = [turns._Turn(due=number) for number in range(30)]
+    for tenths in range(100):
+        monkeypatch.setattr(turns.time, "monotonic", lambda now=tenths / 10: now)
+        for turn in queue._turns:
+            if turn.started is None and queue._may_start(turn):
+                turn.started = tenths / 10
+    assert sum(turn.started is not None for turn in queue._turns) == 6
