@@ -20,14 +20,14 @@ from sklearn.preprocessing import (
     FunctionTransformer,
     MinMaxScaler,
     OneHotEncoder,
-    QuantileTransformer,
     StandardScaler,
 )
 
-from svmdash.data.column_weights import ColumnWeights
+from svmdash.data.column_weights import MAX_ROWS, SlopeWeights, TreeWeights
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
-from svmdash.data.whitening import ClassWhitening
+from svmdash.data.soft_ranks import SoftRanks
+from svmdash.data.whitening import ClassWhitening, CombinedColumns
 from svmdash.wording import tr
 
 SCALING_TITLES = {
@@ -37,12 +37,12 @@ SCALING_TITLES = {
     "learned": tr("learned column weights"),
     "ranks": tr("ranks with learned weights"),
     "whitened": tr("decorrelated columns with learned weights"),
+    "combined": tr("ranks and decorrelated columns"),
 }
 SCALINGS = tuple(SCALING_TITLES)
 MAX_CATEGORIES = 50
 """A column's rarest categories beyond this number share one feature."""
 _SLOTS = 2**30
-_QUANTILES = 40
 _WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|^\W*$"
 """Chinese and Japanese have no spaces, so each character is a word. A text with no word counts as one."""
 
@@ -64,14 +64,14 @@ class Preprocessing:
 
     @property
     def learns_weights(self) -> bool:
-        return self.scaling in ("learned", "ranks", "whitened")
+        return self.scaling in ("learned", "ranks", "whitened", "combined")
 
     def number_steps(self, impute: bool = True) -> list[Any]:
         steps = []
         if impute:
             steps.append(SimpleImputer(strategy="median", keep_empty_features=True))
-        if self.scaling == "ranks":
-            steps.append(QuantileTransformer(n_quantiles=_QUANTILES, subsample=None))
+        if self.scaling in ("ranks", "combined"):
+            steps.append(SoftRanks())
         if self.scaling == "minmax":
             steps.append(MinMaxScaler(clip=self.non_negative))
         elif self.scaling != "none":
@@ -80,19 +80,20 @@ class Preprocessing:
 
     def supervised_steps(self) -> list[tuple[str, Any]]:
         """Return the named steps that follow `transformer`, and that learn from the labels."""
-        steps: list[tuple[str, Any]] = []
-        if self.scaling == "whitened":
-            steps.append(("whitening", ClassWhitening()))
-        if self.learns_weights:
-            steps.append(("weights", ColumnWeights()))
-        return steps
+        steps: dict[str, list[tuple[str, Any]]] = {
+            "learned": [("weights", SlopeWeights())],
+            "ranks": [("weights", TreeWeights())],
+            "whitened": [("whitening", ClassWhitening()), ("weights", SlopeWeights())],
+            "combined": [("weights", CombinedColumns())],
+        }
+        return steps.get(self.scaling, [])
 
     def learning_size(self, rows: int, width: int) -> int:
         """Return the bytes that the supervised steps take while they learn."""
         if not self.learns_weights:
             return 0
-        rows = min(rows, ColumnWeights().max_rows)
-        covariances = 32 * width**2 if self.scaling == "whitened" else 0
+        rows = min(rows, MAX_ROWS)
+        covariances = 32 * width**2 if self.scaling in ("whitened", "combined") else 0
         return 8 * rows * (5 * rows + 4 * width) + covariances
 
     def category_steps(self) -> list[Any]:
@@ -117,7 +118,8 @@ class Preprocessing:
     def width(self, data: Dataset) -> int:
         """Return the most features that the columns can become."""
         levels = (data.features[name].nunique(dropna=False) for name in self.categories)
-        return len(self.numbers) + sum(min(count, MAX_CATEGORIES) for count in levels)
+        width = len(self.numbers) + sum(min(count, MAX_CATEGORIES) for count in levels)
+        return 2 * width if self.scaling == "combined" else width
 
 
 class Encoder:
@@ -136,35 +138,52 @@ class Encoder:
         if preprocessing.categories:
             self._categories = features[list(preprocessing.categories)].to_numpy(object)
         self._has_gaps = bool(np.isnan(self._numbers).any())
+        self._indicators = _indicators(self._categories)
 
     def encode(self, rows: np.ndarray | None = None, training: int | None = None) -> np.ndarray:
         """Return the features of `rows`, as learned from the first `training` of them. The default is all."""
         if rows is None:
             rows = np.arange(len(self._numbers))
-        parts = [
-            (self._numbers, self._preprocessing.number_steps(self._has_gaps)),
-            (self._categories, self._preprocessing.category_steps()),
-        ]
         blocks = []
         with config_context(skip_parameter_validation=True):
-            for values, steps in parts:
-                if values.shape[1]:
-                    block = values[rows]
-                    for step in steps:
-                        block = _fit_and_apply(step, block, training)
-                    blocks.append(block)
+            if self._preprocessing.numbers:
+                steps = self._preprocessing.number_steps(self._has_gaps)
+                blocks.append(_through(steps, self._numbers[rows], training))
+            if self._preprocessing.categories:
+                blocks.append(self._encode_categories(rows, training))
             points = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
             for _, step in self._preprocessing.supervised_steps():
                 assert self._codes is not None
                 points = step.fit(points[:training], self._codes[rows[:training]]).transform(points)
         return np.ascontiguousarray(points)
 
+    def _encode_categories(self, rows: np.ndarray, training: int | None) -> np.ndarray:
+        if self._indicators is None:
+            return _through(self._preprocessing.category_steps(), self._categories[rows], training)
+        block = self._indicators[rows]
+        return block[:, block[:training].any(axis=0)].astype(float)
+
+
+def _indicators(categories: np.ndarray) -> np.ndarray | None:
+    """Return every row's one-hot features, or None if a fold may have to choose which categories to merge."""
+    blocks = []
+    for column in categories.T:
+        codes, levels = pd.factorize(column, sort=True, use_na_sentinel=False)
+        if len(levels) >= MAX_CATEGORIES:
+            return None
+        blocks.append(codes[:, None] == np.arange(len(levels)))
+    return np.hstack(blocks) if blocks else None
+
+
+def _through(steps: list[Any], block: np.ndarray, training: int | None) -> np.ndarray:
+    for step in steps:
+        block = _fit_and_apply(step, block, training)
+    return block
+
 
 def _fit_and_apply(step: Any, block: np.ndarray, training: int | None) -> np.ndarray:
     """Return what a step makes of a block, having learned from its first `training` rows."""
     known = block[:training]
-    if isinstance(step, QuantileTransformer):
-        step.n_quantiles = min(step.n_quantiles, len(known))  # It would do the same, with a warning.
     if not isinstance(step, StandardScaler):
         return step.fit(known).transform(block)
     # On a small table, the scaler's checks of its input take as long as all the fits of a fold.

@@ -14,6 +14,7 @@ from svmdash.models.large_fits import store_solution
 from svmdash.models.scorer import Scorer
 
 SOLUTION_FILE = "solution.npz"
+LEARNED_ATTRIBUTES = ("weights_", "components_")
 
 
 def needs_solution(model: Pipeline) -> bool:
@@ -31,6 +32,10 @@ def solution_bytes(model: Pipeline, script: bytes, table: bytes) -> bytes:
         "dual": flip * (svm.dual_coef_.toarray() if sparse.issparse(svm.dual_coef_) else svm.dual_coef_),
         "intercepts": flip * svm.intercept_,
     }
+    # Another version of scikit-learn may grow other trees, whose weights would not suit these vectors.
+    for name in LEARNED_ATTRIBUTES:
+        if hasattr(model[-2], name):
+            arrays[name] = getattr(model[-2], name)
     if sparse.issparse(vectors):
         arrays |= {"data": vectors.data, "indices": vectors.indices, "indptr": vectors.indptr}
         arrays["shape"] = vectors.shape
@@ -62,6 +67,8 @@ def load_solution(model: Pipeline, X: pd.DataFrame, y: pd.Series, script: Path) 
     else:
         vectors = sparse.csr_matrix((saved["data"], saved["indices"], saved["indptr"]), tuple(saved["shape"]))
     model[:-1].fit(X, y)
+    for name in saved.keys() & LEARNED_ATTRIBUTES:
+        setattr(model[-2], name, saved[name])
     svm = model[-1]
     store_solution(svm, np.unique(y), vectors, saved["codes"], saved["dual"], saved["intercepts"])
     svm.shape_fit_ = vectors.shape

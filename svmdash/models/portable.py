@@ -4,13 +4,15 @@ from copy import copy
 from typing import Any
 
 import numpy as np
+from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import TruncatedSVD
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, QuantileTransformer
 from sklearn.svm import SVC
 
 from svmdash.data.column_weights import ColumnWeights
-from svmdash.data.whitening import ClassWhitening
+from svmdash.data.soft_ranks import SoftRanks
+from svmdash.data.whitening import ClassWhitening, CombinedColumns
 from svmdash.models.midpoint import MidpointSVC
 
 
@@ -30,9 +32,35 @@ def stock_step(step: Any) -> Any:
         scaler = MinMaxScaler().fit(np.zeros((1, step.n_features_in_)))
         scaler.scale_ = step.weights_
         return scaler
-    if isinstance(step, ClassWhitening):
-        projection = TruncatedSVD(step.n_features_in_)
-        projection.components_ = step.components_
-        projection.n_features_in_ = step.n_features_in_
-        return projection
+    if isinstance(step, ClassWhitening | CombinedColumns):
+        return _projection(step.components_)
+    if isinstance(step, SoftRanks):
+        both = make_union(FunctionTransformer(), _quantile_transformer(step))
+        return make_pipeline(both, _projection(np.hstack([np.diag(factors) for factors in step.factors_])))
+    if isinstance(step, Pipeline):
+        return with_stock_steps(step)
+    if isinstance(step, ColumnTransformer):
+        stock = copy(step)
+        stock.transformers_ = [
+            (name, stock_step(part), columns) for name, part, columns in step.transformers_
+        ]
+        stock.transformers = stock.transformers_[: len(step.transformers)]  # The last may be the remainder.
+        return stock
     return step
+
+
+def _projection(components: np.ndarray) -> TruncatedSVD:
+    projection = TruncatedSVD(len(components))
+    projection.components_ = components
+    projection.n_features_in_ = components.shape[1]
+    return projection
+
+
+def _quantile_transformer(step: SoftRanks) -> QuantileTransformer:
+    """It would give ties at either end 0 or 1 and not their middle rank, so its ends are moved far out."""
+    far = np.full(step.n_features_in_, 1e300)
+    ranks = QuantileTransformer()
+    ranks.quantiles_ = np.vstack([-far, step.quantiles_, far])
+    ranks.references_ = np.pad(step.references_, 1, mode="edge")
+    ranks.n_features_in_ = step.n_features_in_
+    return ranks

@@ -139,6 +139,8 @@ class Scorer:
     def work(self) -> float:
         """Scoring one row takes about this many multiplications."""
         width = len(self.owners)
+        if self.has_support_vectors and not self.reads_text:
+            width = self.svm.shape_fit_[1]  # A scaling may give each feature twice.
         count = len(self.classes)
         compared = self._landmarks if self._has_weights else len(self.svm.support_)
         return compared * (width + self._landmarks + count + 30) + 30 * (width + count**2)

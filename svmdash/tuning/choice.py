@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-_BLUR = 0.5
+_BLUR = 0.6
 """This is the width of the blur, in cells."""
 _WIDE_BLUR = 2.0
 _LEAST_RISE = 0.002

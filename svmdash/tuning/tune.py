@@ -19,7 +19,6 @@ from svmdash.tuning.search import Search
 from svmdash.tuning.spec import ClassWeight, ModelSpec, model_spec
 from svmdash.wording import tr
 
-_MIN_ROWS_TO_RANK = 80
 _MAX_WIDTH_TO_MIX = 500
 """Ranks and whitening are slow on a table with more features than this."""
 _ROWS_IN_ALL = 1.25
@@ -67,7 +66,7 @@ def tune(
     >>> from sklearn.datasets import load_wine
     >>> data = svmdash.load(load_wine(as_frame=True).frame, "target")
     >>> svmdash.tune(data).candidates["scaling"].tolist()
-    ['standard', 'learned', 'ranks', 'whitened']
+    ['standard', 'learned', 'ranks', 'combined']
     """
     is_watched = progress is not None
     progress = progress or Progress()
@@ -109,16 +108,14 @@ def candidate_specs(data: Dataset, class_weight: ClassWeight = "auto") -> list[M
     choices: list[tuple[str, str | None]] = []
     if not plain.kernel.reads_text:
         width = plain.preprocessing.width(data)
-        is_narrow = width <= _MAX_WIDTH_TO_MIX
-        can_rank = is_narrow and bool(plain.preprocessing.numbers) and len(data) >= _MIN_ROWS_TO_RANK
+        can_use_laplacian = can_hold_gram(int(_ROWS_IN_ALL * len(data)))
         if width > 1:
             choices.append(("gaussian", "learned"))
-        if can_hold_gram(int(_ROWS_IN_ALL * len(data))):
-            choices.append(("laplacian", "ranks" if can_rank else "learned"))
-        elif can_rank:
+        if width <= _MAX_WIDTH_TO_MIX:
             choices.append(("gaussian", "ranks"))
-        if width > 1 and is_narrow:
-            choices.append(("gaussian", "whitened"))
+            choices.append(("laplacian" if can_use_laplacian else "gaussian", "combined"))
+        elif can_use_laplacian:
+            choices.append(("laplacian", "learned"))
         if data.columns_of(Kind.TEXT):
             choices.append(("string", None))
     if data.columns_of(Kind.TEXT):

@@ -4,12 +4,14 @@ import runpy
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import skops.io
+from sklearn.tree import ExtraTreeRegressor
 
 import svmdash
 from svmdash import InputError
@@ -120,6 +122,17 @@ def test_every_scaling_is_in_the_script_and_the_saved_model(scaling, tmp_path):
     assert "svmdash." not in (tmp_path / "model.py").read_text("utf-8").partition("import")[2]
     for model in (reopened, runpy.run_path(str(tmp_path / "model.py"))["model"]):
         np.testing.assert_allclose(model.decision_function(data.features), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("scaling", ["ranks", "combined"])
+def test_the_script_keeps_its_weights_where_trees_grow_differently(scaling, tmp_path, monkeypatch):
+    data = svmdash.load(awkward_rows(80, 0), -1, drop=["=day"])
+    settings = {"scaling": scaling, "C": 3}
+    expected = svmdash.fit(data, **settings).decision_function(data.features)
+    zipfile.ZipFile(io.BytesIO(bundle(data, SavedSettings(settings), Progress()))).extractall(tmp_path)
+    monkeypatch.setattr("sklearn.tree.ExtraTreeRegressor", partial(ExtraTreeRegressor, max_depth=2))
+    model = runpy.run_path(str(tmp_path / "model.py"))["model"]
+    np.testing.assert_allclose(model.decision_function(data.features), expected, atol=1e-9)
 
 
 def test_a_zip_with_costs_restores_them_and_its_script_follows_them(tmp_path):

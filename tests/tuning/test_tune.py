@@ -6,16 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import rankdata
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import pairwise_distances
 from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 
 import svmdash
-from svmdash.data.column_weights import ColumnWeights
+from svmdash.data.column_weights import SlopeWeights, TreeWeights
+from svmdash.data.preprocessing import Encoder, Preprocessing
 from svmdash.data.schema import Kind
-from svmdash.data.whitening import ClassWhitening
+from svmdash.data.soft_ranks import SoftRanks
+from svmdash.data.whitening import ClassWhitening, CombinedColumns
 from svmdash.io.samples import sample
-from svmdash.models.portable import with_stock_steps
+from svmdash.models.portable import stock_step, with_stock_steps
 from svmdash.runtime.progress import Progress
 from svmdash.studies.model.weights import learned_weights
 from tests.oracles import blobs, dataset
@@ -52,7 +57,7 @@ def test_weights_are_the_slopes_of_a_kernel_ridge_fit():
 
     squares = np.array([np.mean((fitted(X + step) - fitted(X - step)) ** 2) for step in 1e-5 * np.eye(4)])
     np.testing.assert_allclose(
-        ColumnWeights().fit(X, data.labels).weights_ ** 2, squares / squares.mean(), rtol=1e-4
+        SlopeWeights().fit(X, data.labels).weights_ ** 2, squares / squares.mean(), rtol=1e-4
     )
 
 
@@ -71,6 +76,7 @@ def test_whitening_leaves_each_class_round():
         {"scaling": "learned", "sigma": 2},
         {"scaling": "whitened", "sigma": 2},
         {"kernel": "laplacian", "scaling": "ranks", "sigma": 5},
+        {"kernel": "laplacian", "scaling": "combined", "sigma": 5},
         {"kernel": "words"},
     ],
 )
@@ -86,7 +92,7 @@ def test_the_validated_model_is_the_fitted_and_the_saved_one(settings):
     np.testing.assert_allclose(*(each.decision_function(data.features) for each in (model, portable)))
 
 
-@pytest.mark.parametrize("scaling", ["learned", "ranks", "whitened"])
+@pytest.mark.parametrize("scaling", ["learned", "ranks", "whitened", "combined"])
 def test_a_scaling_learns_nothing_from_validation_labels(scaling):
     data = blobs(2, 120, columns=6, spread=2)
     flipped = replace(data, labels=data.labels.mask(np.arange(120) >= 90, 1 - data.labels))
@@ -134,3 +140,49 @@ def test_a_fold_may_train_on_a_blank_category():
     grid = svmdash.tune(data, cv=[(np.arange(40), np.arange(40, 60))])
     model = svmdash.fit(data.take(np.arange(40)), **grid.best)
     assert model.score(data.features[40:], data.labels[40:]) == grid.best_score
+
+
+def test_tree_weights_agree_with_a_forest():
+    data = ring_among_noise(300, 6)
+    forest = ExtraTreesClassifier(300, max_features=0.5, random_state=1).fit(data.features, data.labels)
+    squares = TreeWeights().fit(data.features, data.labels).weights_ ** 2
+    np.testing.assert_allclose(squares / 8, forest.feature_importances_, atol=0.03)
+    assert squares[:2].min() > 3 * squares[2:].max()
+
+
+def test_soft_ranks_add_a_column_to_its_middle_ranks():
+    column = np.array([0, 0, 0, 1, 2, 2, 50.0])
+    step = SoftRanks(n_quantiles=7).fit(np.column_stack([column, np.full(7, 0.1)]))
+    ranks = (rankdata(column) - 1) / 6
+    found = step.transform(np.column_stack([column, np.arange(7)]))
+    np.testing.assert_allclose(found[:, 0], column / column.std() + ranks / ranks.std())
+    assert not found[:, 1].any()
+
+
+def test_stock_steps_rank_ties_and_new_extremes_alike():
+    rng = np.random.default_rng(0)
+    step = SoftRanks().fit(rng.poisson([0.3, 3, 0], (90, 3)))
+    rows = np.arange(-2, 12, 0.5)[:, None].repeat(3, axis=1)
+    np.testing.assert_allclose(stock_step(step).transform(rows), step.transform(rows), atol=1e-12)
+
+
+def test_combined_columns_are_two_halves_of_equal_variance():
+    data = ring_among_noise(100, 2)
+    X = data.features.to_numpy()
+    halves = np.hsplit(CombinedColumns().fit_transform(X, data.labels), 2)
+    expected = [
+        make_pipeline(ClassWhitening(), SlopeWeights()).fit_transform(X, data.labels),
+        TreeWeights().fit_transform(X, data.labels),
+    ]
+    for half, unscaled in zip(halves, expected, strict=True):
+        np.testing.assert_allclose(half, unscaled * np.sqrt(2 / unscaled.var(axis=0).sum()), atol=1e-12)
+
+
+@pytest.mark.parametrize("levels", [12, 70])
+def test_a_fold_encodes_categories_as_its_pipeline_does(levels):
+    names = [None if number % 9 == 0 else f"c{number * 7 % levels}" for number in range(150)]
+    names[-1] = "only in validation"
+    frame = pd.DataFrame({"name": pd.Series(names, dtype="str")})
+    preprocessing = Preprocessing((), ("name",), "standard")
+    expected = preprocessing.transformer().fit(frame[:120]).transform(frame)
+    np.testing.assert_array_equal(Encoder(preprocessing, frame).encode(np.arange(150), 120), expected)

@@ -24,6 +24,7 @@ _SCALINGS = {
     "learned": tr("Learned weights"),
     "ranks": tr("Ranks, with learned weights"),
     "whitened": tr("Decorrelated, with learned weights"),
+    "combined": tr("Ranks and decorrelated columns"),
     "none": tr("None"),
 }
 _WEIGHTS = {"auto": tr("Balanced if needed"), "balanced": tr("Balanced"), "none": tr("None")}
