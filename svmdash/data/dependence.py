@@ -12,6 +12,7 @@ _TREND_BLOCKS = 20
 _MIN_NEIGHBOUR_AGREEMENT = 0.3
 _MIN_STANDARD_ERRORS = 4
 _MIN_MINORITY_ROWS = 10
+_MAX_USUAL_STEPS = 1.75
 
 
 def count_runs(values: np.ndarray) -> int:
@@ -81,6 +82,17 @@ def residuals(data: Dataset, without: str | None = None) -> np.ndarray:
 def autocorrelation(values: np.ndarray) -> float:
     """Return the mean correlation of neighbouring rows, over standardised columns."""
     return float(np.mean(values[1:] * values[:-1])) if values.size else 0.0
+
+
+def jumps_between_classes(data: Dataset) -> bool:
+    """Return whether the numbers take far longer steps where the label changes than from other rows.
+
+    That is so where a pen is lifted or a new cluster starts, and not in a series that drifts.
+    """
+    numbers = data.features.iloc[:_MAX_ROWS][data.columns_of(Kind.NUMBER)]
+    steps = (numbers / numbers.std()).diff().abs().sum(axis=1).to_numpy()[1:]
+    changes = np.diff(data.codes[:_MAX_ROWS]) != 0
+    return not changes.any() or bool(np.median(steps[changes]) > _MAX_USUAL_STEPS * np.median(steps))
 
 
 def intraclass_correlation(values: np.ndarray, groups: np.ndarray) -> float:

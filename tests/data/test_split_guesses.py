@@ -77,6 +77,15 @@ def test_a_time_series_is_tested_on_its_last_rows(clock):
     assert np.array_equal(train.parts(4, seed=0), np.repeat([3, 2, 1, 0], 80))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_two_features_that_drift_are_a_series_and_clusters_in_turn_are_not(seed):
+    label = np.repeat(np.arange(8) % 2, 50)
+    assert load(series(seed)[["a", "b"]].assign(label=label), "label").split_by == "time"
+    centres = np.repeat([(number // 3, number % 3) for number in range(8)], 50, axis=0)
+    clusters = pd.DataFrame(np.random.default_rng(seed).normal(centres, 0.2), columns=["a", "b"])
+    assert load(clusters.assign(label=label), "label").split_by == "random"
+
+
 def test_shuffled_rows_are_put_in_order_by_their_dates_but_not_by_dates_of_birth():
     frame = series().assign(when=pd.date_range("1960-01-01", periods=400, freq="30D"))
     frame = frame.sample(frac=1, random_state=0)

@@ -75,8 +75,8 @@ def find_time_order(data: Dataset, keep: Collection[str]) -> TimeOrder | None:
     if not drifts or any(name in data.features and not names_a_time(name) for name in sorted_columns):
         return None
     # Points in a plane are often drawn by hand, one stroke after another.
-    is_plane = data.features.shape[1] <= 2
-    runs_needed = len(data.classes) * (_MIN_RUNS_OF_A_CLASS_IN_A_PLANE if is_plane else 2.5)
+    may_be_drawn = data.features.shape[1] <= 2 and dependence.jumps_between_classes(data)
+    runs_needed = len(data.classes) * (_MIN_RUNS_OF_A_CLASS_IN_A_PLANE if may_be_drawn else 2.5)
     if dependence.count_runs(data.codes) < runs_needed:
         return None
     return in_file if autocorrelation >= _STRONG_AUTOCORRELATION or _is_series(data, in_file) else None
