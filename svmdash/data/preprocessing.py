@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix
-from sklearn import config_context
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import (
     CountVectorizer,
@@ -112,8 +111,11 @@ class Preprocessing:
 
     def numbers_of(self, features: pd.DataFrame) -> np.ndarray:
         if len(self.numbers) < features.shape[1]:
-            features = features[list(self.numbers)]
+            features = _selected(features, self.numbers)
         return features.to_numpy(float)
+
+    def categories_of(self, features: pd.DataFrame) -> np.ndarray:
+        return _selected(features, self.categories).to_numpy(object)
 
     def width(self, data: Dataset) -> int:
         """Return the most features that the columns can become."""
@@ -122,77 +124,10 @@ class Preprocessing:
         return 2 * width if self.scaling == "combined" else width
 
 
-class Encoder:
-    """An encoder runs a `Preprocessing` for each fold, without the milliseconds of a ColumnTransformer.
-
-    Learned scaling needs the `codes` of the rows' classes.
-    """
-
-    def __init__(
-        self, preprocessing: Preprocessing, features: pd.DataFrame, codes: np.ndarray | None = None
-    ) -> None:
-        self._preprocessing = preprocessing
-        self._codes = codes
-        self._numbers = preprocessing.numbers_of(features)
-        self._categories = np.empty((len(features), 0))
-        if preprocessing.categories:
-            self._categories = features[list(preprocessing.categories)].to_numpy(object)
-        self._has_gaps = bool(np.isnan(self._numbers).any())
-        self._indicators = _indicators(self._categories)
-
-    def encode(self, rows: np.ndarray | None = None, training: int | None = None) -> np.ndarray:
-        """Return the features of `rows`, as learned from the first `training` of them. The default is all."""
-        if rows is None:
-            rows = np.arange(len(self._numbers))
-        blocks = []
-        with config_context(skip_parameter_validation=True):
-            if self._preprocessing.numbers:
-                steps = self._preprocessing.number_steps(self._has_gaps)
-                blocks.append(_through(steps, self._numbers[rows], training))
-            if self._preprocessing.categories:
-                blocks.append(self._encode_categories(rows, training))
-            points = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
-            for _, step in self._preprocessing.supervised_steps():
-                assert self._codes is not None
-                points = step.fit(points[:training], self._codes[rows[:training]]).transform(points)
-        return np.ascontiguousarray(points)
-
-    def _encode_categories(self, rows: np.ndarray, training: int | None) -> np.ndarray:
-        if self._indicators is None:
-            return _through(self._preprocessing.category_steps(), self._categories[rows], training)
-        block = self._indicators[rows]
-        return block[:, block[:training].any(axis=0)].astype(float)
-
-
-def _indicators(categories: np.ndarray) -> np.ndarray | None:
-    """Return every row's one-hot features, or None if a fold may have to choose which categories to merge."""
-    blocks = []
-    for column in categories.T:
-        codes, levels = pd.factorize(column, sort=True, use_na_sentinel=False)
-        if len(levels) >= MAX_CATEGORIES:
-            return None
-        blocks.append(codes[:, None] == np.arange(len(levels)))
-    return np.hstack(blocks) if blocks else None
-
-
-def _through(steps: list[Any], block: np.ndarray, training: int | None) -> np.ndarray:
-    for step in steps:
-        block = _fit_and_apply(step, block, training)
-    return block
-
-
-def _fit_and_apply(step: Any, block: np.ndarray, training: int | None) -> np.ndarray:
-    """Return what a step makes of a block, having learned from its first `training` rows."""
-    known = block[:training]
-    if not isinstance(step, StandardScaler):
-        return step.fit(known).transform(block)
-    # On a small table, the scaler's checks of its input take as long as all the fits of a fold.
-    mean = known.mean(axis=0)
-    centred = block - mean
-    deviation = np.sqrt(np.einsum("ij,ij->j", centred[:training], centred[:training]) / len(known))
-    is_constant = deviation <= len(known) * np.finfo(float).eps * np.abs(mean)
-    centred /= np.where(is_constant, 1, deviation)
-    return centred
+def _selected(features: pd.DataFrame, names: tuple[str, ...]) -> pd.DataFrame:
+    """Return these columns. Given their names, pandas would first build an index of them, which is slow."""
+    places = {name: place for place, name in enumerate(features.columns.tolist())}
+    return features.take([places[name] for name in names], axis=1)
 
 
 class WordEncoder:

@@ -40,12 +40,13 @@ class CombinedColumns(TransformerMixin, BaseEstimator):
     A Gaussian or Laplacian kernel on both halves is the product of the kernels on each.
     """
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, tree_weights: np.ndarray | None = None) -> Self:
+        """Learn both halves. `tree_weights` are those of `TreeWeights` on these rows, if they are known."""
         points = np.asarray(X, dtype=float)
         whitening = ClassWhitening().fit(points, y)
         white = whitening.transform(points)
         slope_weights = SlopeWeights().fit(white, y).weights_
-        self.weights_ = TreeWeights().fit(points, y).weights_
+        self.weights_ = TreeWeights().fit(points, y).weights_ if tree_weights is None else tree_weights
         halves = []
         for matrix, variance in (
             (slope_weights[:, None] * whitening.components_, white.var(axis=0) @ slope_weights**2),

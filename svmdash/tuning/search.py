@@ -37,6 +37,7 @@ class Search:
         self.folds = make_folds(data, splits, self.sample.rows, seed)
         self.on_validation_part = False
         self._encoded: dict[tuple[Any, ...], Any] = {}
+        self._tree_weights: dict[bytes, np.ndarray] = {}
 
     @classmethod
     def planned(
@@ -131,7 +132,7 @@ class Search:
         """Return what encodes a fold. Small results are kept for extensions to use."""
         if spec.kernel.reads_substrings:
             return lambda number: None
-        encoder = spec.encoder(self.sample.data)
+        encoder = spec.encoder(self.sample.data, self._tree_weights)
 
         def encode(number: int) -> Any:
             key = (spec.preprocessing, spec.text, number)

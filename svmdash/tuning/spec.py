@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.encoder import Encoder
 from svmdash.data.preprocessing import (
     SCALINGS,
-    Encoder,
     Preprocessing,
     WordEncoder,
     substring_counts,
@@ -64,11 +64,13 @@ class ModelSpec:
         weights = self.class_weights(classes, sizes * sample_weight) * sample_weight
         return np.concatenate([[0], np.cumsum(sizes)]), weights[codes]
 
-    def encoder(self, data: Dataset) -> Encoder | WordEncoder:
+    def encoder(
+        self, data: Dataset, tree_weights: dict[bytes, np.ndarray] | None = None
+    ) -> Encoder | WordEncoder:
         """Return what prepares `data` inside each fold, for a kernel that does not read substrings."""
         if self.text is not None:
             return WordEncoder(data.features[self.text])
-        return Encoder(self.preprocessing, data.features, data.codes)
+        return Encoder(self.preprocessing, data.features, data.codes, tree_weights)
 
     def encode_all(self, data: Dataset, value: float | None = None) -> Any:
         """Return every row as the kernel sees it. Nothing is held out."""

@@ -15,7 +15,8 @@ from sklearn.pipeline import make_pipeline
 
 import svmdash
 from svmdash.data.column_weights import SlopeWeights, TreeWeights
-from svmdash.data.preprocessing import Encoder, Preprocessing
+from svmdash.data.encoder import Encoder
+from svmdash.data.preprocessing import Preprocessing
 from svmdash.data.schema import Kind
 from svmdash.data.soft_ranks import SoftRanks
 from svmdash.data.whitening import ClassWhitening, CombinedColumns
@@ -186,3 +187,17 @@ def test_a_fold_encodes_categories_as_its_pipeline_does(levels):
     preprocessing = Preprocessing((), ("name",), "standard")
     expected = preprocessing.transformer().fit(frame[:120]).transform(frame)
     np.testing.assert_array_equal(Encoder(preprocessing, frame).encode(np.arange(150), 120), expected)
+
+
+def test_a_fold_fills_gaps_and_shares_trees_as_its_pipeline_would():
+    data = ring_among_noise(80, 2)
+    frame = data.features.mask(np.random.default_rng(0).random((80, 4)) < 0.1)
+    frame.iloc[:60, 3] = np.nan
+    tree_weights = {}
+    for scaling in ("ranks", "combined"):
+        preprocessing = Preprocessing.of(data, scaling)
+        steps = make_pipeline(preprocessing.transformer(), preprocessing.supervised_steps()[0][1])
+        expected = steps.fit(frame[:60], data.codes[:60]).transform(frame)
+        found = Encoder(preprocessing, frame, data.codes, tree_weights).encode(np.arange(80), 60)
+        np.testing.assert_allclose(found, expected, atol=1e-9)
+        assert len(tree_weights) == 1
