@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from svmdash.export.csv import csv_bytes
 from svmdash.io.samples import mixed_table, sample
 from svmdash.ui.app import tour
+from svmdash.ui.state.runs import runs_of
 from svmdash.ui.state.tuning import Tuning
 from tests.ui.tab import Tab
 
@@ -198,3 +199,23 @@ def test_back_reaches_an_address_with_no_settings():
     before = tab.scene.readouts
     assert tab.send("C", "10").scene.readouts != before
     assert tab.back().scene.readouts == before
+
+
+def test_a_reload_and_a_duplicated_tab_keep_the_score_to_publish():
+    tab = Tab("/model?view=evaluate&size=3&kernel=linear").upload(SUBSCRIBERS).go("model", "evaluate")
+    before = tab.send("Estimate the score").scene.readouts
+    assert "Score" in before
+    assert tab.reload().scene.readouts == before
+    tab.session = tab.session.copy("another connection")
+    assert tab.reload().scene.readouts == before
+    assert "Score" not in tab.send("folds", "3").scene.readouts
+
+
+def test_a_duplicated_tab_has_the_runs_and_then_goes_its_own_way():
+    tab = Tab("/bias_variance?data=moons&rows=60&size=3&kernel=gaussian").send("kernel", "linear")
+    first = tab.workspace
+    before = [(run.model, run.cell, run.settings) for run in runs_of(first)]
+    tab.session = tab.session.copy("another connection")
+    assert [(run.model, run.cell, run.settings) for run in runs_of(tab.workspace)] == before
+    assert len(runs_of(tab.reload().send("kernel", "polynomial").workspace)) == 3
+    assert [(run.model, run.cell, run.settings) for run in runs_of(first)] == before

@@ -1,53 +1,26 @@
 """The models that a visitor has tried on a table, and the way back to each."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
-from weakref import WeakKeyDictionary
+from dataclasses import replace
 
 from svmdash.data.dataset import Dataset
 from svmdash.tuning.grid import VALIDATION, Cell, Grid
 from svmdash.tuning.metrics import METRICS
 from svmdash.tuning.tune import candidate_title
 from svmdash.ui.state.results import key_of
+from svmdash.ui.state.run import Run
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.settings import values_of
-from svmdash.ui.state.uploads import VALIDATION_FILE, Upload
+from svmdash.ui.state.uploads import VALIDATION_FILE
 from svmdash.ui.state.workspace import Workspace
 
 MAX_RUNS = 12
 _NOT_OF_A_RUN = ("positive", "costs", "threshold", "probabilities", "shuffled")
 
 
-@dataclass(eq=False)
-class Run:
-    number: int
-    search: Hashable
-    """Runs with the same search differ only in their cell."""
-    model: str
-    cell: str
-    label: str
-    rows: int
-    columns: int
-    has_class_weights: bool
-    scores: dict[str, tuple[float, float]]
-    """These are the validation score and its standard error, by metric."""
-    is_kept: bool
-    """A cell that was only passed on the way to another is not kept."""
-    settings: dict[str, Any]
-    upload: Upload | None
-    validation_file: str | None
-    """This is the file's digest. A run does not keep a file that the visitor has removed."""
-
-
-_runs: WeakKeyDictionary[Workspace, list[Run]] = WeakKeyDictionary()
-"""Each table's runs, the latest used last. They go when the table does."""
-
-
 def runs_of(workspace: Workspace) -> list[Run]:
     """Return the runs that were validated as the present one is, in the order in which they were made."""
-    runs = [run for run in _runs.get(workspace, []) if run.validation_file == _validation_file(workspace)]
+    runs = [run for run in workspace.runs if run.validation_file == _validation_file(workspace)]
     return sorted(runs, key=lambda run: run.number)
 
 
@@ -57,12 +30,12 @@ def _validation_file(workspace: Workspace) -> str | None:
 
 
 def current_run(workspace: Workspace) -> Run:
-    return _runs[workspace][-1]
+    return workspace.runs[-1]
 
 
 def record(workspace: Workspace, train: Dataset, grid: Grid, cell: Cell, is_picked: bool) -> None:
     """Make this model the current run. It takes the place of a cell of the same search that was not kept."""
-    runs = _runs.setdefault(workspace, [])
+    runs = workspace.runs
     search = key_of((train.digest, grid.spec.keywords, len(grid.folds)))
     name = grid.name_of(cell)
     run = next((each for each in runs if (each.search, each.cell) == (search, name)), None)

@@ -15,6 +15,7 @@ from svmdash.studies.plane.projection import MAX_DRAWN_ROWS, REST, Edit, Plane, 
 from svmdash.ui.state.files import HeldFile
 from svmdash.ui.state.jobs import Jobs
 from svmdash.ui.state.results import Results
+from svmdash.ui.state.run import Run
 from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.setting_groups.lessons import MAX_EDITS
 from svmdash.ui.state.setting_groups.table import UPLOAD
@@ -51,6 +52,10 @@ class Workspace:
         """This changes with each correction after which edits would stand on other rows."""
         self.labels_version = 0
         """This changes with each correction after which a picked model would be for another label."""
+        self.runs: list[Run] = []
+        """These are the models that were tried on this table, the latest used last."""
+        self.asked_evaluation: Hashable = None
+        """This is the key of the nested cross-validation that was last asked for."""
         self.scratch: dict[Hashable, Any] = {}
         """Views keep here what they last drew of these rows. No result may depend on it."""
 
@@ -62,6 +67,8 @@ class Workspace:
         twin.displaced = list(self.displaced)
         twin.rows_version = self.rows_version
         twin.labels_version = self.labels_version
+        twin.runs = [replace(run) for run in self.runs]
+        twin.asked_evaluation = self.asked_evaluation
         return twin
 
     @property

@@ -13,7 +13,8 @@ from svmdash.ui.controls.widgets import show_table
 from svmdash.ui.prose import choosing as prose
 from svmdash.ui.stage.parts import ChartSize, Gesture
 from svmdash.ui.stage.scene import Scene
-from svmdash.ui.state.runs import Run, current_run, go_back, runs_of
+from svmdash.ui.state.run import Run
+from svmdash.ui.state.runs import current_run, go_back, runs_of
 from svmdash.ui.state.tuning import Tuning
 from svmdash.ui.state.workspace import Workspace
 from svmdash.ui.translating import shown, st

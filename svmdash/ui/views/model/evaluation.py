@@ -24,13 +24,12 @@ def evaluation(workspace: Workspace, scene: Scene) -> None:
         keywords |= tuning.grid_keywords
     # It is up to fifteen whole searches, so it waits to be asked for.
     request = key_of((data, keywords))
-    is_asked = workspace.scratch.get("evaluation") == request
-    scene.button(
-        tr("Estimate the score"),
-        lambda: workspace.scratch.update(evaluation=request),
-        not is_asked,
-        primary=True,
-    )
+    is_asked = workspace.asked_evaluation == request
+
+    def ask() -> None:
+        workspace.asked_evaluation = request
+
+    scene.button(tr("Estimate the score"), ask, not is_asked, primary=True)
     if not is_asked:
         scene.caption = tr(
             "One test part can be lucky or unlucky. This repeats the whole search on several splits of the "
