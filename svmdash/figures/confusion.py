@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdash.figures.theme import PURPLES, Figure, axis, figure, literal
+from svmdash.figures.theme import FAINT, Figure, axis, figure, literal
 from svmdash.wording import tr
 
 _MAX_NUMBERED_CLASSES = 12
 _SHORT_NAME = 14
+_SHADES = [[0, FAINT], [1, "#5b40c8"]]
+"""A full cell stays dark under both themes, so that Plotly writes its count in white."""
 
 
 def short_names(classes: Sequence[object] | np.ndarray) -> list[str]:
@@ -30,7 +32,7 @@ def confusion_figure(counts: np.ndarray, classes: np.ndarray) -> Figure:
         "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(4).tolist(),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": PURPLES,
+        "colorscale": _SHADES,
         "showscale": False,
         "xgap": 1,
         "ygap": 1,

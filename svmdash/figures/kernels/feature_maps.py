@@ -33,7 +33,7 @@ def lift_figure(plane: Plane, fit: Line, boundary: Boundary, lift: float) -> Fig
         )
     x_name, y_name = axis_names(plane)
     top = 1.05 * float(heights.max())
-    drawn = solid_figure(traces, (x_name, y_name, "x₁² + x₂²"), (1.75, 1.65, 0.55), range=[-0.02 * top, top])
+    drawn = solid_figure(traces, (x_name, y_name, "x₁² + x₂²"), (2.0, 1.9, 0.6), range=[-0.02 * top, top])
     for name, span in zip(("xaxis", "yaxis"), plane.in_units(plane.frame).T.tolist(), strict=True):
         # Seen from so low, the ticks would overlap. The flat chart beside it has them.
         drawn["layout"]["scene"][name] |= {"range": span, "showticklabels": False}

@@ -97,6 +97,10 @@ TEST = Prose(
             "class that is found. Precision is the share of the flagged rows that really are positive. The "
             "dashed lines show a model that has learned nothing."
         ),
+        tr(
+            "On the ROC curve, the true positive rate is the recall. The false positive rate is the share of "
+            "the other rows that are false alarms."
+        ),
     ),
     takeaway=(
         tr(
