@@ -122,7 +122,7 @@ def _refit(
         except IndexError:
             fitter = OneVsOne(np.diff(refits.starts), len(Cs))
         weights = refits.weights * counts[resample]
-        fits = yield from fitter.turns(gram, len(weights), refits.starts, weights, Cs, False, progress.flag)
+        fits = yield from fitter.turns([gram], len(weights), refits.starts, weights, Cs, False, progress.flag)
         winners[:, resample] = fits.winners
         finished[:, resample] = fits.finished
         spare.append(fitter)
