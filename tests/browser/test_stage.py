@@ -39,6 +39,40 @@ MESSAGES_SENT_AT_ONCE = """(slider) => {
   slider.dispatchEvent(new Event("change"));
   return count;
 }"""
+THERE_AND_BACK = """(slider) => {
+  for (const value of [2, slider.value]) {
+    slider.value = value;
+    slider.dispatchEvent(new Event("change"));
+  }
+}"""
+# The clock and the frames stand still, so that five answers are held back however slow the machine is.
+QUICK_DRAG = """async (slider) => {
+  const drawn = () => new Promise((resolve) => {
+    new MutationObserver(resolve).observe(slider.closest(".svm-stage"), { attributeFilter: ["data-drawn"] });
+  });
+  const now = performance.now();
+  const requestFrame = requestAnimationFrame;
+  const frames = [];
+  performance.now = () => now;
+  window.requestAnimationFrame = (frame) => frames.push(frame);
+  for (let count = 0; count < 5; count++) {
+    slider.dispatchEvent(new Event("change"));
+    await drawn();
+  }
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    setTimeout(() => send.call(this, message), 200);
+  };
+  slider.dispatchEvent(new Event("change"));
+  delete performance.now;
+  window.requestAnimationFrame = requestFrame;
+  frames.forEach((frame) => requestFrame(frame));
+  await drawn();
+  slider.dispatchEvent(new Event("change"));
+  const timeOut = new Promise((resolve) => setTimeout(resolve, 20000, "no answer"));
+  return Promise.race([drawn().then(() => "answered"), timeOut]);
+}"""
 WITHOUT_WEBGL = """
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -219,3 +253,17 @@ def test_an_answer_is_drawn_ahead_of_streamlit_which_then_catches_up(visitor):
     assert visitor.settle().query["C"] == "100"
     assert slider.evaluate(MESSAGES_SENT_AT_ONCE) == 1
     assert visitor.settle().query["C"] == "10"
+
+
+def test_the_address_follows_a_change_that_is_taken_back_at_once(visitor):
+    slider = visitor.open("/margin?rows=60&C=10").page.locator('[data-control="C"] [type="range"]')
+    slider.evaluate(THERE_AND_BACK)
+    assert visitor.settle().query["C"] == "10"
+
+
+def test_a_quick_drag_above_a_large_table_keeps_the_connection(visitor):
+    visitor.open("/model?data=breast_cancer&kernel=linear&view=reasons&reasons=row")
+    slider = visitor.page.locator('[data-control^="value_"] [type="range"]').first
+    slider.dispatch_event("change")
+    visitor.settle()
+    assert slider.evaluate(QUICK_DRAG) == "answered"

@@ -69,9 +69,15 @@ def _redraw(page: str, view: str, draw: Draw, mount: Callable[..., Any], frame: 
         for element in scene.below:
             element()
     if not session.moving:
-        query = address.record(session, page)
-        if query != st.query_params.to_dict():
-            st.query_params.from_dict(query)
+        _write_address(address.record(session, page))
+
+
+def _write_address(query: dict[str, str]) -> None:
+    # A batch can set out before the browser has taken the last address, and then reports the one before.
+    last_written = st.session_state.get("address", query)
+    if query != st.query_params.to_dict() or query != last_written:
+        st.query_params.from_dict(query)
+    st.session_state.address = query
 
 
 def _payload(scene: Scene, view: str, refusal: str | None) -> Branch:

@@ -32,12 +32,14 @@ export function sendAtOnce({ parentElement, setStateValue }, name, value) {
 export function readAhead({ name, parentElement }, take, isBusy) {
   const connection = appAbove(parentElement)?.connectionManager.websocketConnection;
   if (!connection?.args?.onMessage) return;
-  if (!shortcuts.has(connection)) shortcuts.set(connection, new Shortcut(connection.args));
+  if (!shortcuts.has(connection)) shortcuts.set(connection, new Shortcut(connection));
   shortcuts.get(connection).reader = { name, take, isBusy };
 }
 
 class Shortcut {
-  constructor(listeners) {
+  constructor(connection) {
+    const listeners = connection.args;
+    this.connection = connection;
     this.reader = null;
     this.held = [];
     this.deliver = listeners.onMessage;
@@ -68,6 +70,16 @@ class Shortcut {
   release() {
     clearTimeout(this.timer);
     this.timer = null;
-    for (const [message, size] of this.held.splice(0)) this.deliver(message, size);
+    // The end of a run ages Streamlit's cache of large elements. Several at once would drop an element that the batch
+    // under way has named as held, and Streamlit then closes the connection for good.
+    const { connection } = this;
+    let ageing = null;
+    connection.incrementMessageCacheRunCount = (...details) => (ageing = details);
+    try {
+      for (const [message, size] of this.held.splice(0)) this.deliver(message, size);
+    } finally {
+      delete connection.incrementMessageCacheRunCount;
+    }
+    if (ageing) connection.incrementMessageCacheRunCount(...ageing);
   }
 }
