@@ -1,7 +1,7 @@
-"""This module gives compiled loops a value of 16 float32 lanes, which stays in the processor's registers.
+"""This module lets compiled loops work on 16 float32 lanes at once, where numba would not.
 
-numba vectorises only the innermost loop, so a sum over many rows would go through memory at every row.
-These are LLVM's portable vectors, and compile for any processor.
+numba vectorises only a plain innermost loop. A sum over many rows would go through memory at every row, and
+a search would go entry by entry. These are LLVM's portable vectors, and compile for any processor.
 """
 
 from typing import Any
@@ -47,9 +47,8 @@ def multiply_add(_: Any, total: Any, factor: Any, matrix: Any, row: Any, column:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         total, factor, *place = values
         entries = builder.load(_pointer(context, builder, _SINGLE_MATRIX, place, _SINGLES), align=4)
-        first_lane = builder.insert_element(_SINGLES(None), factor, ir.IntType(32)(0))
-        factors = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(ir.IntType(32), LANES)(None))
-        return builder.fadd(total, builder.fmul(factors, entries, flags=["contract"]), flags=["contract"])
+        products = builder.fmul(_in_every_lane(builder, factor), entries, flags=["contract"])
+        return builder.fadd(total, products, flags=["contract"])
 
     return total(total, types.float32, _SINGLE_MATRIX, types.intp, types.intp), generate
 
@@ -66,6 +65,35 @@ def add_lanes(_: Any, total: Any, matrix: Any, row: Any, column: Any) -> Any:
         )
 
     return types.void(total, _DOUBLE_MATRIX, types.intp, types.intp), generate
+
+
+@intrinsic
+def lanes_beyond(_: Any, limit: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Return an integer whose bit k says whether `matrix[row, column + k]` is further than `limit` from 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        limit, *place = values
+        entries = builder.load(_pointer(context, builder, _SINGLE_MATRIX, place, _SINGLES), align=4)
+        above = builder.fcmp_ordered(">", entries, _in_every_lane(builder, limit))
+        below = builder.fcmp_ordered("<", entries, _in_every_lane(builder, builder.fneg(limit)))
+        return builder.zext(builder.bitcast(builder.or_(above, below), ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(types.float32, _SINGLE_MATRIX, types.intp, types.intp), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """Return the position of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
+
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_SINGLES(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
 def _pointer(context: Any, builder: Any, matrix_type: Any, place: list[Any], vector_type: Any) -> Any:

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from svmdash.svm.compiled import inner
-from svmdash.svm.workspace import INDEX, WorkingSet, kernel_row
+from svmdash.svm.gram_rows import kernel_row
+from svmdash.svm.workspace import INDEX, WorkingSet
 
 _MAX_NOISE = 300.0
 """A direction is dropped before its rounding errors have grown by this factor."""
@@ -32,7 +33,9 @@ def forget_direction(work: WorkingSet, width: int) -> float:
 @inner
 def extrapolate(gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: int, noise: float) -> float:
     """Move β along the direction while the dual value rises. Return the growth of its rounding errors."""
-    _, residual, beta, lower, upper, _, _, _, _, _, _, direction, response = work
+    residual, beta, lower, upper = work[1:5]
+    direction = work.direction
+    response = work.response
     for k in range(width):
         direction[k] += beta[k]
         response[k] -= residual[k]
@@ -80,8 +83,10 @@ def _hand_over(gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: in
 
     That keeps Σβ at 0, and takes the direction as little as possible out of its valley.
     """
-    rows, _, beta, lower, upper, diagonal, _, _, copied_at, copies, _, direction, response = work
-    giver_row = kernel_row(gram, rows, copied_at, copies, giver, width)
+    beta, lower, upper, diagonal = work[2:6]
+    direction = work.direction
+    response = work.response
+    giver_row = kernel_row(gram, work, giver, width, np.int64(0))
     own = diagonal[giver]
     nearest = np.int32(_NOBODY)
     for k in range(width):
@@ -91,7 +96,7 @@ def _hand_over(gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: in
     if nearest == _NOBODY:
         return False
     taker: Any = np.int64(nearest & INDEX)
-    taker_row = kernel_row(gram, rows, copied_at, copies, taker, width)
+    taker_row = kernel_row(gram, work, taker, width, np.int64(1))
     share = direction[giver]
     direction[taker] += share
     direction[giver] = 0

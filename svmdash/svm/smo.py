@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
+from svmdash.svm.gram_rows import COMPACT, SPARSE, kernel_row, start_round
 from svmdash.svm.momentum import extrapolate, forget_direction
-from svmdash.svm.workspace import INDEX, WorkingSet, kernel_row, working_set
+from svmdash.svm.workspace import INDEX, WorkingSet, working_set
 
 __all__ = ["smo", "smo_loop", "working_set"]
 
@@ -24,21 +25,20 @@ _MAX_CLIPPED_STEPS = 4
 
 
 @compiled
-def smo_loop(
-    gram: np.ndarray, work: WorkingSet, size: int, compact: bool, tolerance: float, limit: int
-) -> int:
+def smo_loop(gram: np.ndarray, work: WorkingSet, size: int, layout: int, tolerance: float, limit: int) -> int:
     """Move pairs of the first `size` rows of `work` until their gap is under `tolerance`; return the steps.
 
-    With `compact`, each Gram row is copied down to the working set's columns when it is first needed.
-    Without it, the working set is every row and `gram` is read in place.
+    `layout` is one of those in `gram_rows.py`.
     """
     width = padded(size)
-    for k in range(size):
-        work.copied_at[k] = -1 if compact else k
-    work.copied_at[width] = 0
     for k in range(size, width):
         work.rows[k] = work.residual[k] = work.diagonal[k] = work.beta[k] = work.lower[k] = work.upper[k] = 0
-    kernel = work.copies if compact else gram
+    start_round(work, layout, width)
+    kernel = gram
+    if layout == COMPACT:
+        kernel = work.copies
+    elif layout == SPARSE:
+        kernel = work.sparse.expanded
 
     steps = 0
     noise = 0.0
@@ -65,7 +65,7 @@ def _run(
     gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: int, tolerance: float, limit: int
 ) -> tuple[int, int]:
     """Take up to `limit` steps. Return their number, and how many of them ended at a bound."""
-    rows, residual, beta, lower, upper, diagonal, can_rise, can_fall, copied_at, copies, _, _, _ = work
+    residual, beta, lower, upper, diagonal, can_rise, can_fall = work[1:8]
     highest = np.int64(_LOWEST)
     for k in range(width):
         rises = beta[k] < upper[k]
@@ -79,7 +79,7 @@ def _run(
 
     clipped = 0
     for steps in range(limit):
-        row_i = kernel_row(gram, rows, copied_at, copies, i, width)
+        row_i = kernel_row(gram, work, i, width, np.int64(0))
         top = residual[i]
         diagonal_i = diagonal[i]
         least = _bits(np.float32(_LEAST_CURVATURE))
@@ -98,7 +98,7 @@ def _run(
             if gap < tolerance:
                 return steps, clipped
 
-        row_j = kernel_row(gram, rows, copied_at, copies, j, width)
+        row_j = kernel_row(gram, work, j, width, np.int64(1))
         bend = max(np.float64(diagonal_i) + diagonal[j] - 2.0 * kernel[row_i, j], _LEAST_CURVATURE)
         room_i = upper[i] - beta[i]
         room_j = beta[j] - lower[j]

@@ -14,6 +14,7 @@ import numpy as np
 
 from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, with_stand_in
+from svmdash.svm.gram_rows import COMPACT, IN_PLACE, SPARSE, make_sparse
 from svmdash.svm.newton import newton_step
 from svmdash.svm.smo import smo_loop
 from svmdash.svm.workspace import MAX_NEWTON_ROWS, SHARE_COPIED, Dual, WorkingSet, blank_dual
@@ -28,6 +29,10 @@ _FULL_START = 100
 """While C × rows is under about this, most rows end at their bound, so they start there."""
 _FEW_ROWS = 192
 """A problem this small is solved in one round, on all of its rows."""
+_MIN_SPARSE_ROWS = 1500
+"""A smaller Gram matrix stays in the processor's cache."""
+_MAX_SPARSE_ROUNDS = 8
+"""If one C takes more, the entries that were left out matter after all."""
 _SNAP = 1e-9
 
 
@@ -80,6 +85,7 @@ def advance_loop(
     is_start = reached == 0
     if is_start:
         reached = _start(gram, signed_weights, dual)
+        dual.is_sparse[0] = size >= _MIN_SPARSE_ROWS and make_sparse(gram, size, work.sparse)
     limit = (50_000 + 100 * size) // (1 if is_hopeful else 20)
     for k in range(size):
         limit = 0 if dual.diagonal[k] >= LARGEST_ENTRY else limit
@@ -94,6 +100,7 @@ def advance_loop(
         growth *= _widen(signed_weights, C, C / reached, dual)
         reached = C
         stalled = False
+        rounds = 0
         while True:
             top, bottom = _extremes(dual, size)
             gap = top - bottom
@@ -102,6 +109,9 @@ def advance_loop(
             if limit <= 0 or stop[0]:
                 limit = 0
                 break
+            rounds += 1
+            if rounds > _MAX_SPARSE_ROUNDS:
+                dual.is_sparse[0] = False
             free, active, newton = _choose_rows(dual, size, top, bottom, stalled, work.rows)
             _load(dual, active, (top + bottom) / 2, work)
             # SMO gets about as long as a Newton step would take before one is tried.
@@ -111,9 +121,10 @@ def advance_loop(
                 steps = patience
             else:
                 # A rough round lets the next have fewer rows, unless too many are free for that.
-                is_rough = free <= SHARE_COPIED * size and size > _FEW_ROWS
+                is_rough = free <= _most_to_copy(dual, size)
+                layout = SPARSE if dual.is_sparse[0] else COMPACT if active < size else IN_PLACE
                 tolerance = max(0.95 * TOLERANCE, 0.05 * gap if is_rough else 0.0)
-                steps = smo_loop(gram, work, active, active < size, tolerance, patience)
+                steps = smo_loop(gram, work, active, layout, tolerance, patience)
             stalled = steps == patience and not newton
             limit -= steps + 10
             moved = _unload(work, active, dual)
@@ -169,7 +180,7 @@ def _fill_bounds(signed_weights: np.ndarray, C: float, dual: Dual, rows: np.ndar
 @inner
 def _widen(signed_weights: np.ndarray, C: float, ratio: float, dual: Dual) -> float:
     """Move the bounds out to C. Rows at a bound mostly stay there, so where they are many, β grows too."""
-    beta, residual, lower, upper, _, _ = dual
+    beta, residual, lower, upper = dual[:4]
     supporting = 0
     bounded = 0
     for k in range(len(signed_weights)):
@@ -211,12 +222,12 @@ def _choose_rows(
     dual: Dual, size: int, top: float, bottom: float, stalled: bool, rows: np.ndarray
 ) -> tuple[int, int, bool]:
     """List the round's `rows`. Return how many are free, how many are listed, and whether to use Newton."""
-    beta, residual, lower, upper, _, _ = dual
+    beta, residual, lower, upper = dual[:4]
     free = 0
     for k in range(size):
         free += (beta[k] > lower[k]) & (beta[k] < upper[k])
     newton = stalled and 1 < free <= MAX_NEWTON_ROWS
-    most = size if newton else int(SHARE_COPIED * size) * (size > _FEW_ROWS)
+    most = size if newton else _most_to_copy(dual, size)
     slack = 1e300 if newton else 0.05 * (top - bottom)
     active = 0
     for k in range(size if free <= most else 0):
@@ -230,6 +241,12 @@ def _choose_rows(
     for k in range(size):
         rows[k] = k
     return free, size, False
+
+
+@inner
+def _most_to_copy(dual: Dual, size: int) -> int:
+    """Return the size of the largest working set that is worth copying, or −1 if none is."""
+    return -1 if dual.is_sparse[0] or size <= _FEW_ROWS else int(SHARE_COPIED * size)
 
 
 @inner

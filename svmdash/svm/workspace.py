@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdash.svm.compiled import LANES, aligned, inner, padded
+from svmdash.svm.compiled import LANES, aligned, padded
 
 INDEX = (1 << 14) - 1
 """A row's position fits in these bits, which limits the size of a working set."""
@@ -13,6 +13,17 @@ SHARE_COPIED = 0.4
 _ALWAYS_COPIED = 256
 """There is room to copy every row of a problem this small, as the lesson on SMO does."""
 MAX_NEWTON_ROWS = 600
+
+
+class SparseGram(NamedTuple):
+    """Row r has the `columns` and `values` from `starts[r]` to `starts[r + 1]`."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    expanded: np.ndarray
+    """This holds two of the rows in full, namely the `expanded_rows`."""
+    expanded_rows: np.ndarray
 
 
 class WorkingSet(NamedTuple):
@@ -33,6 +44,8 @@ class WorkingSet(NamedTuple):
     """A Newton step keeps its matrices and vectors here."""
     direction: np.ndarray
     response: np.ndarray
+    sparse: SparseGram
+    """This shares its memory with `copies`."""
 
 
 class Dual(NamedTuple):
@@ -44,6 +57,8 @@ class Dual(NamedTuple):
     upper: np.ndarray
     diagonal: np.ndarray
     moves: np.ndarray
+    is_sparse: np.ndarray
+    """The first entry says whether the working set holds this problem's sparse Gram matrix."""
 
 
 def working_set(rows: int) -> WorkingSet:
@@ -51,6 +66,8 @@ def working_set(rows: int) -> WorkingSet:
     residual, diagonal, can_rise, can_fall, response = aligned(5 * room).reshape(5, room)
     beta, lower, upper, direction = aligned(8 * room).view(float).reshape(4, room)
     newton_rows = min(rows, MAX_NEWTON_ROWS)
+    copies = square(max(int(SHARE_COPIED * rows), min(rows, _ALWAYS_COPIED)))
+    entries = copies.size * 2 // 3
     return WorkingSet(
         rows=np.zeros(room, np.uint32),
         residual=residual,
@@ -61,10 +78,17 @@ def working_set(rows: int) -> WorkingSet:
         can_rise=can_rise.view(np.int32),
         can_fall=can_fall.view(np.int32),
         copied_at=np.empty(room + 1, np.int64),
-        copies=square(max(int(SHARE_COPIED * rows), min(rows, _ALWAYS_COPIED))),
+        copies=copies,
         scratch=np.empty((2 * newton_rows + 3, newton_rows)),
         direction=direction,
         response=response,
+        sparse=SparseGram(
+            starts=np.empty(room, np.uint64),
+            columns=copies.ravel()[entries:].view(np.uint16),
+            values=copies.ravel()[:entries],
+            expanded=aligned(2 * room).reshape(2, room),
+            expanded_rows=np.empty(2, np.int64),
+        ),
     )
 
 
@@ -76,19 +100,3 @@ def square(rows: int) -> np.ndarray:
 
 def blank_dual(rows: int) -> Dual:
     return Dual(*np.zeros((len(Dual._fields), rows + 1)))
-
-
-@inner
-def kernel_row(
-    gram: np.ndarray, rows: np.ndarray, copied_at: np.ndarray, copies: np.ndarray, member: int, width: int
-) -> np.uint64:
-    """Return where a member's Gram row is, having copied it if need be."""
-    if copied_at[member] < 0:
-        at = np.uint64(copied_at[width])
-        copied_at[member] = at
-        copied_at[width] += 1
-        row = rows[member]
-        for k in range(width):
-            copies[at, k] = gram[row, rows[k]]
-    # Unsigned indices spare numba its check for negative ones.
-    return np.uint64(copied_at[member])

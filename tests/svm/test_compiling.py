@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from svmdash.svm import compiled, pairwise
+from svmdash.svm.gram_rows import COMPACT
 from svmdash.svm.kernels import KERNELS
 from svmdash.svm.smo import smo, working_set
 from svmdash.svm.solver import solve_path
@@ -65,7 +66,7 @@ def test_a_step_of_smo_runs_as_plain_python_too():
         work.lower[:2] = -9, 0
         work.upper[:2] = 0, 9
         work.diagonal[:2] = 0, 4
-        smo(gram, work, 2, True, 1e-3, 1)
+        smo(gram, work, 2, COMPACT, 1e-3, 1)
         return work.beta[:2].tolist()
 
     assert both_ways(step) == ([-0.5, 0.5], [-0.5, 0.5])

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
 
+from svmdash.svm.gram_rows import make_sparse
 from svmdash.svm.kernels import KERNELS
 from svmdash.svm.smo import working_set
 from svmdash.svm.solver import solve_path
@@ -48,11 +50,22 @@ def test_noisy_problems_with_many_free_rows_are_solved(kernel):
     assert_optimal(kernel, points, signs, np.where(signs > 0, 1.4, 1.0))
 
 
-def assert_optimal(kernel, points, signs, weights):
-    path = solve(kernel[0], points, signs * weights, kernel[1])
+@pytest.mark.parametrize("sigma", [0.01, 0.04])
+def test_a_nearly_empty_gram_matrix_is_solved_exactly(sigma):
+    # At the largest C, the entries that a sparse row leaves out would move a margin by more than the gap.
+    rng = np.random.default_rng(1)
+    points = rng.uniform(size=(1601, 2)) * 2
+    signs = np.where(rng.random(1601) < 0.4, 1.0, -1.0)
+    gram = KERNELS["gaussian"].gram(points, points, sigma)
+    assert njit(make_sparse)(gram, 1601, working_set(1601).sparse)
+    assert_optimal(("gaussian", sigma), points, signs, np.ones(1601), np.array([0.01, 1, 100, 10_000]))
+
+
+def assert_optimal(kernel, points, signs, weights, Cs=CS):
+    path = solve(kernel[0], points, signs * weights, kernel[1], Cs)
     gram = kernel_matrix(kernel[0], points, points, kernel[1])
     assert path.finished.all()
-    for C, beta, intercept in zip(CS, path.beta, path.intercept, strict=True):
+    for C, beta, intercept in zip(Cs, path.beta, path.intercept, strict=True):
         alpha, margins = beta * signs, signs * (gram @ beta + intercept)
         # The stopping gap, and the Gram matrix's rounding to float32.
         tolerance = 1e-3 + 2e-7 * np.abs(gram).dot(np.abs(beta)).max()

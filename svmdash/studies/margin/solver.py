@@ -7,6 +7,7 @@ import numpy as np
 
 from svmdash.studies.plane.linear import Line, best_intercepts
 from svmdash.studies.plane.projection import Plane
+from svmdash.svm.gram_rows import COMPACT
 from svmdash.svm.kernels import LINEAR
 from svmdash.svm.smo import smo, working_set
 
@@ -92,7 +93,7 @@ def smo_step(line: Line, pair: Pair | None = None) -> tuple[Line, Pair] | None:
     work.lower[:size] = np.minimum(line.C * line.signs[members], 0)
     work.upper[:size] = np.maximum(line.C * line.signs[members], 0)
     work.diagonal[:size] = gram.diagonal()[members]
-    smo(gram, work, size, True, _SMALLEST_VIOLATION, 1)
+    smo(gram, work, size, COMPACT, _SMALLEST_VIOLATION, 1)
 
     changed = members[work.beta[:size] != beta[members]].tolist()
     if len(changed) != 2:
