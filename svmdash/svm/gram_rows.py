@@ -6,6 +6,8 @@ nearly all negligible: it rebuilds a row from the few others. That only guides S
 the residual from the whole rows.
 """
 
+from typing import Any
+
 import numpy as np
 
 from svmdash.svm.compiled import LANES, inner
@@ -13,6 +15,9 @@ from svmdash.svm.lanes import lanes_beyond, lowest_bit
 from svmdash.svm.workspace import SparseGram, WorkingSet
 
 IN_PLACE, COMPACT, SPARSE = range(3)
+# With plain integers, numba would compile `kernel_row` once for each.
+FIRST: Any = np.int64(0)
+SECOND: Any = np.int64(1)
 _NEGLIGIBLE = 1e-5
 """An entry under this share of its row's diagonal is left out of a sparse row."""
 _MAX_DENSITY = 0.055
@@ -31,7 +36,7 @@ def start_round(work: WorkingSet, layout: int, width: int) -> None:
 
 @inner
 def kernel_row(gram: np.ndarray, work: WorkingSet, member: int, width: int, slot: int) -> np.uint64:
-    """Return where a member's row is. It stays there at least until this `slot`, 0 or 1, is used again."""
+    """Return where a member's row is. It stays until this `slot`, `FIRST` or `SECOND`, is used again."""
     copied_at = work.copied_at
     if copied_at[member] == _TO_EXPAND:
         _expand(work.sparse, member, slot)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from svmdash.svm.compiled import inner
-from svmdash.svm.gram_rows import kernel_row
+from svmdash.svm.gram_rows import FIRST, SECOND, kernel_row
 from svmdash.svm.workspace import INDEX, WorkingSet
 
 _MAX_NOISE = 300.0
@@ -86,7 +86,7 @@ def _hand_over(gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: in
     beta, lower, upper, diagonal = work[2:6]
     direction = work.direction
     response = work.response
-    giver_row = kernel_row(gram, work, giver, width, np.int64(0))
+    giver_row = kernel_row(gram, work, giver, width, FIRST)
     own = diagonal[giver]
     nearest = np.int32(_NOBODY)
     for k in range(width):
@@ -96,7 +96,7 @@ def _hand_over(gram: np.ndarray, kernel: np.ndarray, work: WorkingSet, width: in
     if nearest == _NOBODY:
         return False
     taker: Any = np.int64(nearest & INDEX)
-    taker_row = kernel_row(gram, work, taker, width, np.int64(1))
+    taker_row = kernel_row(gram, work, taker, width, SECOND)
     share = direction[giver]
     direction[taker] += share
     direction[giver] = 0

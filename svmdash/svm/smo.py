@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
-from svmdash.svm.gram_rows import COMPACT, SPARSE, kernel_row, start_round
+from svmdash.svm.gram_rows import COMPACT, FIRST, SECOND, SPARSE, kernel_row, start_round
 from svmdash.svm.momentum import extrapolate, forget_direction
 from svmdash.svm.workspace import INDEX, WorkingSet, working_set
 
@@ -79,7 +79,7 @@ def _run(
 
     clipped = 0
     for steps in range(limit):
-        row_i = kernel_row(gram, work, i, width, np.int64(0))
+        row_i = kernel_row(gram, work, i, width, FIRST)
         top = residual[i]
         diagonal_i = diagonal[i]
         least = _bits(np.float32(_LEAST_CURVATURE))
@@ -98,7 +98,7 @@ def _run(
             if gap < tolerance:
                 return steps, clipped
 
-        row_j = kernel_row(gram, work, j, width, np.int64(1))
+        row_j = kernel_row(gram, work, j, width, SECOND)
         bend = max(np.float64(diagonal_i) + diagonal[j] - 2.0 * kernel[row_i, j], _LEAST_CURVATURE)
         room_i = upper[i] - beta[i]
         room_j = beta[j] - lower[j]

@@ -8,12 +8,13 @@ Each round hands the rows that are free or in violation to `smo`, then brings th
 to date.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, with_stand_in
+from svmdash.svm.dual import extremes, fill_bounds, intercept_of, reset, snapped, update_residual, widen
 from svmdash.svm.gram_rows import COMPACT, IN_PLACE, SPARSE, make_sparse
 from svmdash.svm.newton import newton_step
 from svmdash.svm.smo import smo_loop
@@ -33,7 +34,6 @@ _MIN_SPARSE_ROWS = 1500
 """A smaller Gram matrix stays in the processor's cache."""
 _MAX_SPARSE_ROUNDS = 8
 """If one C takes more, the entries that were left out matter after all."""
-_SNAP = 1e-9
 
 
 class Path(NamedTuple):
@@ -84,7 +84,7 @@ def advance_loop(
     size = len(signed_weights)
     is_start = reached == 0
     if is_start:
-        reached = _start(gram, signed_weights, dual)
+        reached = 1 / (_LONGEST_STRIDE * reset(gram, signed_weights, dual))
         dual.is_sparse[0] = size >= _MIN_SPARSE_ROWS and make_sparse(gram, size, work.sparse)
     limit = (50_000 + 100 * size) // (1 if is_hopeful else 20)
     for k in range(size):
@@ -92,17 +92,17 @@ def advance_loop(
     is_tiny = target * max(size, _FULL_START) < _FULL_START * _LONGEST_STRIDE * reached
     if is_start and is_tiny and limit > 0 and not stop[0]:
         reached = target
-        count = _fill_bounds(signed_weights, target, dual, work.rows)
-        _update_residual(gram, work.rows, dual.moves, count, dual.residual[:size])
+        count = fill_bounds(signed_weights, target, dual, work.rows)
+        update_residual(gram, work.rows, dual.moves, count, dual.residual[:size])
     growth = 1.0
     while True:
         C = min(target, reached * _LONGEST_STRIDE) if limit > 0 else target
-        growth *= _widen(signed_weights, C, C / reached, dual)
+        growth *= widen(signed_weights, C, C / reached, dual)
         reached = C
         stalled = False
         rounds = 0
         while True:
-            top, bottom = _extremes(dual, size)
+            top, bottom = extremes(dual, size)
             gap = top - bottom
             if gap < TOLERANCE:
                 break
@@ -128,93 +128,12 @@ def advance_loop(
             stalled = steps == patience and not newton
             limit -= steps + 10
             moved = _unload(work, active, dual)
-            _update_residual(gram, work.rows, dual.moves, moved, dual.residual[:size])
+            update_residual(gram, work.rows, dual.moves, moved, dual.residual[:size])
         if reached == target:
-            return gap < TOLERANCE, _intercept(dual, size, (top + bottom) / 2), growth
+            return gap < TOLERANCE, intercept_of(dual, size, (top + bottom) / 2), growth
 
 
 advance = with_stand_in(advance_loop, stand_ins.advance)
-
-
-@inner
-def sign_of(signed_weight: float) -> float:
-    return 1.0 if signed_weight > 0 else -1.0
-
-
-@inner
-def _start(gram: np.ndarray, signed_weights: np.ndarray, dual: Dual) -> float:
-    """Set β to 0, and return a C so small that nearly every row would be at its bound."""
-    size = len(signed_weights)
-    scale = 1e-30
-    for k in range(size):
-        dual.beta[k] = 0
-        dual.residual[k] = sign_of(signed_weights[k])
-        dual.diagonal[k] = gram[k, k]
-        scale += dual.diagonal[k] * abs(signed_weights[k]) / size
-    return 1 / (_LONGEST_STRIDE * scale)
-
-
-@inner
-def _fill_bounds(signed_weights: np.ndarray, C: float, dual: Dual, rows: np.ndarray) -> int:
-    """Put as many rows at their bound as Σβ = 0 allows. List them and their moves; return their number."""
-    positive = 0.0
-    negative = 0.0
-    for k in range(len(signed_weights)):
-        positive += max(signed_weights[k], 0.0)
-        negative += max(-signed_weights[k], 0.0)
-    positive = negative = C * min(positive, negative)
-    count = 0
-    for k in range(len(signed_weights)):
-        bound = C * signed_weights[k]
-        value = _snapped(min(max(bound, -negative), positive), bound)
-        value = value if abs(value) > _SNAP * abs(bound) else 0.0
-        positive = max(positive - max(value, 0.0), 0.0)
-        negative = max(negative + min(value, 0.0), 0.0)
-        dual.beta[k] = value
-        rows[count] = k
-        dual.moves[count] = value
-        count += value != 0
-    return count
-
-
-@inner
-def _widen(signed_weights: np.ndarray, C: float, ratio: float, dual: Dual) -> float:
-    """Move the bounds out to C. Rows at a bound mostly stay there, so where they are many, β grows too."""
-    beta, residual, lower, upper = dual[:4]
-    supporting = 0
-    bounded = 0
-    for k in range(len(signed_weights)):
-        supporting += beta[k] != 0
-        bounded += (beta[k] != 0) & (beta[k] == lower[k] + upper[k])
-    growth = ratio if 5 * bounded > supporting else 1.0
-    for k in range(len(signed_weights)):
-        sign = sign_of(signed_weights[k])
-        bound = C * signed_weights[k]
-        lower[k] = min(bound, 0.0)
-        upper[k] = max(bound, 0.0)
-        beta[k] = _snapped(beta[k] * growth, bound)
-        residual[k] = sign + (residual[k] - sign) * growth
-    return growth
-
-
-@inner
-def _extremes(dual: Dual, size: int) -> tuple[float, float]:
-    """Return the largest residual of a row that can rise, and the smallest of a row that can fall."""
-    lowest = _in_order(np.float64(-1e300).view(np.int64))
-    highest = np.float64(1e300).view(np.int64)
-    top = lowest
-    bottom = highest
-    for k in range(size):
-        residual = _in_order(np.float64(dual.residual[k]).view(np.int64))
-        top = max(top, residual if dual.beta[k] < dual.upper[k] else lowest)
-        bottom = min(bottom, residual if dual.beta[k] > dual.lower[k] else highest)
-    return np.int64(_in_order(top)).view(np.float64), np.int64(_in_order(bottom)).view(np.float64)
-
-
-@inner
-def _in_order(bits: Any) -> Any:
-    """Turn a float's bits into an integer of the same order, or back. The maximum of integers vectorises."""
-    return bits ^ (bits >> 63 & 0x7FFFFFFFFFFFFFFF)
 
 
 @inner
@@ -266,42 +185,9 @@ def _unload(work: WorkingSet, active: int, dual: Dual) -> int:
     moved = 0
     for a in range(active):
         k = work.rows[a]
-        value = _snapped(work.beta[a], dual.lower[k] + dual.upper[k])
+        value = snapped(work.beta[a], dual.lower[k] + dual.upper[k])
         work.rows[moved] = k
         dual.moves[moved] = value - dual.beta[k]
         moved += value != dual.beta[k]
         dual.beta[k] = value
     return moved
-
-
-@inner
-def _snapped(value: float, bound: float) -> float:
-    """Return β, or a bound that it just misses. It would otherwise count as free, and set the intercept."""
-    if abs(value - bound) <= _SNAP * abs(bound):
-        return bound
-    return 0.0 if abs(value) <= 1e-14 * abs(bound) else value
-
-
-@inner
-def _intercept(dual: Dual, size: int, middle: float) -> float:
-    """Return the mean over the free rows, or else the `middle` of the range that the rest allow."""
-    total = 0.0
-    free = 0
-    for k in range(size):
-        is_free = (dual.beta[k] > dual.lower[k]) & (dual.beta[k] < dual.upper[k])
-        total += dual.residual[k] if is_free else 0.0
-        free += is_free
-    return total / free if free else middle
-
-
-@inner
-def _update_residual(
-    gram: np.ndarray, rows: np.ndarray, moves: np.ndarray, count: int, residual: np.ndarray
-) -> None:
-    """Subtract each move times its Gram row, in float64. Four rows at a time spare loads and stores."""
-    for a in range(0, count, 4):
-        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
-        fa, fb, fc, fd = moves[a], moves[b] * (b > a), moves[c] * (c > b), moves[d] * (d > c)
-        ra, rb, rc, rd = rows[a], rows[b], rows[c], rows[d]
-        for k in range(len(residual)):
-            residual[k] -= fa * gram[ra, k] + fb * gram[rb, k] + fc * gram[rc, k] + fd * gram[rd, k]

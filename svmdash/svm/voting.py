@@ -14,8 +14,9 @@ import numpy as np
 
 from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, padded, with_stand_in
+from svmdash.svm.dual import sign_of
 from svmdash.svm.scoring import CLASSES_IN_A_GROUP, Paths, add_moves, blank_paths, cast_votes, vote_on_columns
-from svmdash.svm.solver import advance_loop, sign_of
+from svmdash.svm.solver import advance_loop
 from svmdash.svm.workspace import Dual, WorkingSet, blank_dual, square, working_set
 
 NO_RIVAL = 1e300
