@@ -115,6 +115,8 @@ def hand_over_elements_together() -> None:
             later = partial(self._event_loop.call_later, _GATHERING_SECONDS, _hand_over, self)
             self._call_soon_on_event_loop(later)  # type: ignore[arg-type]
 
+    # A run that is under way, such as the one that calls this, holds the usual method only weakly.
+    gather.__wrapped__ = AppSession._on_scriptrunner_event  # type: ignore[attr-defined]
     AppSession._on_scriptrunner_event = gather  # type: ignore[method-assign, assignment]
 
 
