@@ -39,9 +39,13 @@ class Refits:
 
     def predictions(
         self, gram: np.ndarray, Cs: np.ndarray, counts: np.ndarray, progress: Progress
-    ) -> np.ndarray:
-        """Fit once for each line of `counts`, and return the predicted classes as [C, line, row]."""
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Fit once for each line of `counts`.
+
+        Return the predicted classes as [C, line, row], and for each C whether every fit finished.
+        """
         winners = np.empty((len(Cs), *counts.shape), np.uint8)
+        finished = np.empty((len(Cs), len(counts)), bool)
         spare: list[OneVsOne] = []
 
         def fit(line: int) -> Iterator[None]:
@@ -54,8 +58,9 @@ class Refits:
                 [gram], len(self.rows), self.starts, weights, Cs, False, progress.flag
             )
             winners[:, line] = fits.winners
+            finished[:, line] = fits.finished
             spare.append(fitter)
             progress.report(line / len(counts))
 
         run_in_turns([fit(line) for line in range(len(counts))], progress)
-        return winners
+        return winners, np.asarray(finished.all(axis=1))

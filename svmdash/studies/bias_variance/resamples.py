@@ -1,6 +1,5 @@
 """This module measures bias and variance by refitting on resamples."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import comb
 
@@ -12,10 +11,8 @@ from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance.boundaries import Canvas
-from svmdash.svm.voting import OneVsOne
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.refits import Refits
-from svmdash.tuning.turns import run_in_turns
 
 RESAMPLES = 50
 MAX_ROWS = 2000
@@ -100,36 +97,12 @@ def decompose_cells(
     parts = []
     with memory.reserved((6 + 6 * CORES) * len(codes) ** 2, progress):
         for number, value in enumerate(values):
-            winners, finished = _refit(refits, value, Cs, counts, progress.step(number, len(values)))
+            step = progress.step(number, len(values))
+            winners, finished = refits.predictions(refits.gram(value), Cs, counts, step)
             for predictions, is_finished in zip(winners, finished.tolist(), strict=True):
                 found = decompose(predictions, counts == 0, codes, refits.weights)
                 parts.append(replace(found, finished=is_finished))
     return parts
-
-
-def _refit(
-    refits: Refits, value: float, Cs: np.ndarray, counts: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the predicted classes as [C, resample, row], and for each C whether every fit finished."""
-    gram = refits.gram(value)
-    winners = np.empty((len(Cs), *counts.shape), np.uint8)
-    finished = np.empty((len(Cs), len(counts)), bool)
-    spare: list[OneVsOne] = []
-
-    def fit(resample: int) -> Iterator[None]:
-        try:
-            fitter = spare.pop()
-        except IndexError:
-            fitter = OneVsOne(np.diff(refits.starts), len(Cs))
-        weights = refits.weights * counts[resample]
-        fits = yield from fitter.turns([gram], len(weights), refits.starts, weights, Cs, False, progress.flag)
-        winners[:, resample] = fits.winners
-        finished[:, resample] = fits.finished
-        spare.append(fitter)
-        progress.report(resample / len(counts))
-
-    run_in_turns([fit(resample) for resample in range(len(counts))], progress)
-    return winners, np.asarray(finished.all(axis=1))
 
 
 def decompose_through(
