@@ -25,6 +25,8 @@ _STREAMLITS_SCRIPTS = ("/static/js/", "/static/css/")
 _FOR_A_YEAR = "public, max-age=31536000, immutable"
 _GATHERING_SECONDS = 0.02
 _EVENTS_THAT_CAN_WAIT = (ScriptRunnerEvent.SCRIPT_STARTED, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG)
+_USUAL_RECEIVER = AppSession._on_scriptrunner_event
+"""A run that is under way when this is replaced refers to it only weakly, and would lose all its elements."""
 
 _gathered: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
 _awaited_runs: WeakKeyDictionary[AppSession, threading.Event] = WeakKeyDictionary()
