@@ -55,13 +55,26 @@ def test_a_dropped_connection_loses_nothing_after_the_grace_time(new_visitor, se
     assert visitor.chosen("Data") == "rows.csv"
 
 
-def test_more_edits_than_a_link_holds_survive_a_reload_and_the_noise(visitor):
-    points = "~".join(f"{300 + row}_{row / 100 + 0.001:.3f}_-1.234_1" for row in range(130))
-    before = visitor.open(f"/margin?data=moons&points={points}").readouts
+def with_more_edits_than_a_link_holds(visitor):
+    points = "~".join(f"{300 + row}_{row / 100 + 0.001:.3f}_-1.234_1" for row in range(91))
+    assert "points" in visitor.open(f"/margin?data=moons&points={points}").query
+    for step in range(20):
+        if "points" in visitor.query:
+            visitor.click("margin", step / 10 - 1.03, 1.71)
     assert "points" not in visitor.query
+    return visitor.readouts
+
+
+def test_edits_survive_a_reload(visitor):
+    before = with_more_edits_than_a_link_holds(visitor)
     assert visitor.reload().readouts == before
+
+
+def test_edits_come_back_after_the_noise_has_moved(visitor):
+    before = with_more_edits_than_a_link_holds(visitor)
     visitor.page.get_by_role("slider", name="Noise").press("ArrowRight")
     assert visitor.settle().readouts != before
+    assert "Bring it back" in visitor.text
     assert visitor.press("Bring it back").readouts == before
 
 
