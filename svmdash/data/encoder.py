@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import QuantileTransformer, StandardScaler
 
 from svmdash.data.column_weights import TreeWeights
 from svmdash.data.preprocessing import MAX_CATEGORIES, Preprocessing
@@ -90,6 +90,8 @@ def _through(steps: list[Any], block: np.ndarray, training: int | None) -> np.nd
 def _fit_and_apply(step: Any, block: np.ndarray, training: int | None) -> np.ndarray:
     """Return what a step makes of a block, having learned from its first `training` rows."""
     known = block[:training]
+    if isinstance(step, QuantileTransformer):
+        step.n_quantiles = min(step.n_quantiles, len(known))  # It would do the same, with a warning.
     # On a small table, the imputer's and the scaler's checks take as long as all the fits of a fold.
     if isinstance(step, SimpleImputer):
         return _filled_with_medians(block, training)

@@ -19,6 +19,7 @@ from sklearn.preprocessing import (
     FunctionTransformer,
     MinMaxScaler,
     OneHotEncoder,
+    QuantileTransformer,
     StandardScaler,
 )
 
@@ -36,12 +37,14 @@ SCALING_TITLES = {
     "learned": tr("learned column weights"),
     "ranks": tr("ranks with learned weights"),
     "whitened": tr("decorrelated columns with learned weights"),
+    "trees": tr("weights from decision trees"),
     "combined": tr("ranks and decorrelated columns"),
 }
 SCALINGS = tuple(SCALING_TITLES)
 MAX_CATEGORIES = 50
 """A column's rarest categories beyond this number share one feature."""
 _SLOTS = 2**30
+_QUANTILES = 40
 _WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|^\W*$"
 """Chinese and Japanese have no spaces, so each character is a word. A text with no word counts as one."""
 
@@ -63,13 +66,15 @@ class Preprocessing:
 
     @property
     def learns_weights(self) -> bool:
-        return self.scaling in ("learned", "ranks", "whitened", "combined")
+        return bool(self.supervised_steps())
 
     def number_steps(self, impute: bool = True) -> list[Any]:
         steps = []
         if impute:
             steps.append(SimpleImputer(strategy="median", keep_empty_features=True))
-        if self.scaling in ("ranks", "combined"):
+        if self.scaling == "ranks":
+            steps.append(QuantileTransformer(n_quantiles=_QUANTILES, subsample=None))
+        if self.scaling in ("trees", "combined"):
             steps.append(SoftRanks())
         if self.scaling == "minmax":
             steps.append(MinMaxScaler(clip=self.non_negative))
@@ -81,7 +86,8 @@ class Preprocessing:
         """Return the named steps that follow `transformer`, and that learn from the labels."""
         steps: dict[str, list[tuple[str, Any]]] = {
             "learned": [("weights", SlopeWeights())],
-            "ranks": [("weights", TreeWeights())],
+            "ranks": [("weights", SlopeWeights())],
+            "trees": [("weights", TreeWeights())],
             "whitened": [("whitening", ClassWhitening()), ("weights", SlopeWeights())],
             "combined": [("weights", CombinedColumns())],
         }

@@ -66,7 +66,7 @@ def tune(
     >>> from sklearn.datasets import load_wine
     >>> data = svmdash.load(load_wine(as_frame=True).frame, "target")
     >>> svmdash.tune(data).candidates["scaling"].tolist()
-    ['standard', 'learned', 'ranks', 'combined']
+    ['standard', 'learned', 'trees', 'combined']
     """
     is_watched = progress is not None
     progress = progress or Progress()
@@ -112,7 +112,7 @@ def candidate_specs(data: Dataset, class_weight: ClassWeight = "auto") -> list[M
         if width > 1:
             choices.append(("gaussian", "learned"))
         if width <= _MAX_WIDTH_TO_MIX:
-            choices.append(("gaussian", "ranks"))
+            choices.append(("gaussian", "trees"))
             choices.append(("laplacian" if can_use_laplacian else "gaussian", "combined"))
         elif can_use_laplacian:
             choices.append(("laplacian", "learned"))

@@ -124,7 +124,7 @@ def test_every_scaling_is_in_the_script_and_the_saved_model(scaling, tmp_path):
         np.testing.assert_allclose(model.decision_function(data.features), expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("scaling", ["ranks", "combined"])
+@pytest.mark.parametrize("scaling", ["ranks", "trees", "combined"])
 def test_the_script_keeps_its_weights_where_trees_grow_differently(scaling, tmp_path, monkeypatch):
     data = svmdash.load(awkward_rows(80, 0), -1, drop=["=day"])
     settings = {"scaling": scaling, "C": 3}

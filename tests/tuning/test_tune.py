@@ -93,7 +93,7 @@ def test_the_validated_model_is_the_fitted_and_the_saved_one(settings):
     np.testing.assert_allclose(*(each.decision_function(data.features) for each in (model, portable)))
 
 
-@pytest.mark.parametrize("scaling", ["learned", "ranks", "whitened", "combined"])
+@pytest.mark.parametrize("scaling", ["learned", "ranks", "whitened", "trees", "combined"])
 def test_a_scaling_learns_nothing_from_validation_labels(scaling):
     data = blobs(2, 120, columns=6, spread=2)
     flipped = replace(data, labels=data.labels.mask(np.arange(120) >= 90, 1 - data.labels))
@@ -194,7 +194,7 @@ def test_a_fold_fills_gaps_and_shares_trees_as_its_pipeline_would():
     frame = data.features.mask(np.random.default_rng(0).random((80, 4)) < 0.1)
     frame.iloc[:60, 3] = np.nan
     tree_weights = {}
-    for scaling in ("ranks", "combined"):
+    for scaling in ("trees", "combined"):
         preprocessing = Preprocessing.of(data, scaling)
         steps = make_pipeline(preprocessing.transformer(), preprocessing.supervised_steps()[0][1])
         expected = steps.fit(frame[:60], data.codes[:60]).transform(frame)

@@ -52,6 +52,12 @@ def test_the_winner_of_the_search_is_chosen_until_the_visitor_picks():
     assert Tuning(tab.send("Select the best").workspace).chosen_settings == best
 
 
+def test_a_link_gets_the_candidate_that_it_names_even_if_the_search_tries_others():
+    tab = Tab("/bias_variance?data=iris&candidate=laplacian_ranks&C=10&sigma=5")
+    chosen = Tuning(tab.workspace).chosen_settings
+    assert [chosen[name] for name in ("kernel", "scaling", "C", "sigma")] == ["laplacian", "ranks", 10, 5]
+
+
 def test_the_test_part_has_the_size_and_seed_that_were_set():
     tab = Tab("/bias_variance?data=moons&size=3").send("test_size", "0.3").send("split_seed", "4")
     expected = tab.workspace.data.split(seed=4, test_size=0.3)[1]

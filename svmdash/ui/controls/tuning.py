@@ -24,6 +24,7 @@ _SCALINGS = {
     "learned": tr("Learned weights"),
     "ranks": tr("Ranks, with learned weights"),
     "whitened": tr("Decorrelated, with learned weights"),
+    "trees": tr("Weights from decision trees"),
     "combined": tr("Ranks and decorrelated columns"),
     "none": tr("None"),
 }

@@ -179,6 +179,11 @@ class Tuning:
         if not self.searches or self.is_provisional or (name is None and self._picked_for(self.first_kernel)):
             return self.first_grid
         grid = self.results.quick(_candidate, self.winner, name)
+        if name is not None and candidate_name(grid.spec) != name:
+            # A link may name a pair that this search did not try. Its C and σ suit no other.
+            kernel, _, scaling = name.partition("_")
+            if not KERNELS[kernel].reads_text and not self.first_kernel.reads_text:
+                return self.swept(self.grid_keywords | {"kernel": kernel, "scaling": scaling})
         return self.first_grid if grid.spec == self.first_grid.spec else grid
 
     @property
