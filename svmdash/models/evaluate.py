@@ -15,7 +15,7 @@ from svmdash.data.splits import checked_seed
 from svmdash.errors import InputError
 from svmdash.models.fit import fit
 from svmdash.models.predict import model_output
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.metrics import METRICS, outcomes_of, resolved_metric, score_outcomes
 from svmdash.tuning.spec import ClassWeight, model_spec, positive_values
 from svmdash.tuning.sweep import sweep
@@ -121,7 +121,7 @@ def evaluate(
     >>> estimate.baseline < estimate.low < estimate.score < estimate.high
     True
     """
-    progress = progress or Progress()
+    progress = checked_progress(progress)
     class_weight = model_spec(data, class_weight=class_weight).class_weight
     metric = resolved_metric(data, metric)
     data = replace(data, validation=None)

@@ -13,7 +13,7 @@ from svmdash.errors import InputError
 from svmdash.io.parse.names import unique_names
 from svmdash.models.calibrated import pair_scores
 from svmdash.models.scorer import Scorer, run_blocks, winners
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.wording import tr
 
 _WORK = 2e9
@@ -81,7 +81,7 @@ def shapley_values(
 ) -> Explanation:
     """Return what `explain` does, with how it was obtained. The background is by default the model's own."""
     scorer = Scorer(model)
-    job = progress or Progress()
+    job = checked_progress(progress)
     features = scorer.read(rows)
     background = getattr(model, "background_", None) if background is None else background
     if background is None:

@@ -17,7 +17,7 @@ from svmdash.models.plan import FitPlan, plan_fit
 from svmdash.models.portable import stock_step
 from svmdash.models.raw_frames import with_schema
 from svmdash.runtime import memory
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.ranges import default_values
 from svmdash.tuning.refits import Refits
 from svmdash.tuning.spec import ClassWeight, ModelSpec, axis_values, model_spec, positive_values
@@ -74,7 +74,7 @@ def fit(
     """
     if not isinstance(probability, bool | np.bool_):
         raise InputError(tr("The option {option} must be True or False.", option="probability"))
-    progress = progress or Progress()
+    progress = checked_progress(progress)
     spec = model_spec(data, kernel, scaling, class_weight, text)
     Cs = positive_values("C", C)
     values = axis_values(spec.kernel, sigma=sigma, degree=degree, k=k)

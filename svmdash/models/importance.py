@@ -13,7 +13,7 @@ from svmdash.data.splits import checked_seed
 from svmdash.errors import InputError
 from svmdash.models.calibrated import class_scores
 from svmdash.models.scorer import Scorer, run_blocks, winners
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.folds import stratified_sample
 from svmdash.tuning.metrics import default_metric
 from svmdash.wording import comma_separated, listed, quoted, tr
@@ -82,7 +82,7 @@ def column_importance(
 ) -> ColumnImportance:
     """Return what `importance` does, with how it was obtained."""
     scorer = Scorer(model)
-    job = progress or Progress()
+    job = checked_progress(progress)
     metric = _checked_metric(scorer, data, metric)
     affordable = _WORK / (scorer.work * len(scorer.columns))
     most = min(affordable / _MIN_SHUFFLES, _MAX_ROWS, _MAX_CELLS / len(scorer.owners))

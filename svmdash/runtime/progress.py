@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from svmdash.errors import InputError
+from svmdash.wording import tr
+
 
 class Stopped(Exception):
     """The job's result is no longer wanted."""
@@ -53,3 +56,12 @@ class Progress:
         part._start = self._start + self._span * index / count
         part._span = self._span / count
         return part
+
+
+def checked_progress(progress: Progress | None) -> Progress:
+    """Return the caller's handle, or a new one for None."""
+    if progress is None:
+        return Progress()
+    if not isinstance(progress, Progress):
+        raise InputError(tr("progress must be None or a Progress, from svmdash.runtime.progress."))
+    return progress

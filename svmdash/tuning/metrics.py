@@ -21,7 +21,7 @@ def default_metric(data: Dataset) -> str:
 
 
 def resolved_metric(data: Dataset, metric: str) -> str:
-    return checked_metric(default_metric(data) if metric == "auto" else metric, len(data.classes))
+    return checked_metric(default_metric(data) if str(metric) == "auto" else metric, len(data.classes))
 
 
 def checked_metric(metric: str, classes: int) -> str:

@@ -127,7 +127,7 @@ def model_spec(
     chosen = kernel_named(default_kernel(data) if kernel is None else kernel)
     if scaling is None:
         scaling = chosen.default_scaling
-    if scaling not in SCALINGS:
+    if not isinstance(scaling, str) or scaling not in SCALINGS:
         raise InputError(
             tr(
                 "There is no scaling called {name}. Choose one of: {choices}.",
@@ -212,7 +212,7 @@ def _class_weight(data: Dataset, choice: ClassWeight) -> ClassWeight:
                 )
             positive_values(tr("The weight of class {label}", label=repr(label)), [weight])
         return dict(choice)
-    if choice not in ("auto", "balanced", None):
+    if not isinstance(choice, str | None) or choice not in ("auto", "balanced", None):
         raise InputError(
             tr(
                 'class_weight is {choice}. Choose "auto", "balanced", None or a dict by class.',

@@ -3,7 +3,7 @@
 from typing import Any
 
 from svmdash.data.dataset import Dataset
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.preview import fill_with_preview
 from svmdash.tuning.ranges import GRID_SIZE, default_Cs, default_values
@@ -70,7 +70,7 @@ def sweep(
     (3, 2)
     """
     is_watched = progress is not None
-    progress = progress or Progress()
+    progress = checked_progress(progress)
     spec = model_spec(data, kernel, scaling, class_weight, text)
     size = positive_values("size", size, range(2, 101)).item()
     Cs = None if C is None else positive_values("C", C)

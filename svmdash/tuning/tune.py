@@ -8,7 +8,7 @@ import numpy as np
 from svmdash.data.dataset import Dataset
 from svmdash.data.preprocessing import SCALING_TITLES
 from svmdash.data.schema import Kind
-from svmdash.runtime.progress import Progress
+from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.choice import standard_deviation
 from svmdash.tuning.grid import VALIDATION, Grid
 from svmdash.tuning.plan import can_hold_gram
@@ -69,7 +69,7 @@ def tune(
     ['standard', 'learned', 'trees', 'combined']
     """
     is_watched = progress is not None
-    progress = progress or Progress()
+    progress = checked_progress(progress)
     specs = candidate_specs(data, class_weight)
     search = Search.planned(data, specs, cv=cv, metric=metric, seed=seed, Cs=GRID_SIZE, values=GRID_SIZE)
     steps = len(specs) if search.sampled_share == 1 else len(specs) + 1
