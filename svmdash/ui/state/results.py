@@ -11,6 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.svm.compiled import compiling
+from svmdash.tuning.sweep import sweep
 from svmdash.ui.state.cache import Key
 from svmdash.ui.state.jobs import Jobs, Pending
 from svmdash.wording import tr
@@ -19,6 +21,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 solver_ready = threading.Event()
+_MAX_ROWS_FOR_STAND_INS = 500
 
 _calls: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 """The call that made each result, which stands for the result when it is an argument in turn."""
@@ -27,6 +30,11 @@ _calls: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 def _need_compiled_solver() -> None:
     if not solver_ready.wait(0.15):
         raise Pending(tr("Compiling the solver, which takes some seconds at the first launch"))
+
+
+def _can_use_stand_ins(function: Callable[..., Any], args: tuple[Any, ...]) -> bool:
+    """Return whether a call is a small grid, which the solver's stand-ins fit long before it is compiled."""
+    return compiling.is_set() and function is sweep and len(args[0]) <= _MAX_ROWS_FOR_STAND_INS
 
 
 @dataclass(frozen=True)
@@ -47,8 +55,13 @@ class Results:
         self, activity: str, function: Callable[..., Result], /, *args: Any, **kwargs: Any
     ) -> Result:
         """Return the result, or raise `Pending` while a job works on it. The function is given `progress`."""
-        _need_compiled_solver()
-        key = Key(self.owner, key_of((function, args, kwargs)))
+        call = key_of((function, args, kwargs))
+        if _can_use_stand_ins(function, args):
+            # They may differ by a row, so the solver does the work again once it is there.
+            call = ("by the stand-ins", call)
+        else:
+            _need_compiled_solver()
+        key = Key(self.owner, call)
         result = self.jobs.result(
             key, activity, lambda progress: function(*args, **kwargs, progress=progress)
         )
