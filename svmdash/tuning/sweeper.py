@@ -17,12 +17,15 @@ from svmdash.svm.voting import OneVsOne, OneVsOneFits
 from svmdash.tuning.folds import Sample
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
 from svmdash.tuning.plan import SweepPlan
+from svmdash.tuning.rounding import rounding_in_z
 from svmdash.tuning.turns import run_in_turns
 
 _FIRST_COLUMNS = 4
 _ENTRIES_OF_A_TASK = 5_000_000
 _MAX_COLUMNS_OF_A_TASK = 6
 _CELLS_OF_A_SMALL_TABLE = 200_000
+_MAX_ROUNDING_IN_Z = 1.0
+"""An error as wide as the margin decides many predictions, so such a fit counts as unfinished."""
 
 
 @dataclass
@@ -124,8 +127,9 @@ class Sweeper:
             buffer = MatrixBuffer()
             fitter = OneVsOne(self._class_sizes, len(self.Cs))
         starts, weights = self.problems[fold]
+        diagonals = np.empty((len(columns), 1, len(weights)), np.float32)
         fits = yield from fitter.turns(
-            self._grams(comparisons, fold, columns, buffer),
+            self._grams(comparisons, fold, columns, buffer, diagonals),
             len(self.fold_rows[fold]),
             starts,
             weights,
@@ -135,25 +139,31 @@ class Sweeper:
             gram_count=len(columns),
         )
         self._spare.append((buffer, fitter))
-        self._record(fits, fold, columns)
+        self._record(fits, fold, columns, diagonals)
         self.fitted += len(columns)
         self.progress.report(self.fitted / (len(self.grid.folds) * len(self.grid.values)))
 
     def _grams(
-        self, comparisons: np.ndarray, fold: int, columns: list[int], buffer: MatrixBuffer
+        self,
+        comparisons: np.ndarray,
+        fold: int,
+        columns: list[int],
+        buffer: MatrixBuffer,
+        diagonals: np.ndarray,
     ) -> Iterator[np.ndarray]:
-        """Yield the Gram matrix of each column of the grid. Each one overwrites the one before."""
+        """Yield each column's Gram matrix, which overwrites the one before, and fill in its diagonal."""
         rows = self.fold_rows[fold]
         training = self.grid.folds[fold].training
         gram = comparisons if self.kernel.axis is None else buffer.matrix(training, len(rows))
-        for column in columns:
+        for column, diagonal in zip(columns, diagonals, strict=True):
             if self.kernel.finish is not None:
                 self.kernel.finish(comparisons, float(self.grid.values[column]), gram)
             elif self.kernel.reads_substrings:
                 select(comparisons, rows[:training], rows, gram)
+            diagonal[:] = gram.diagonal()
             yield gram
 
-    def _record(self, fits: OneVsOneFits, fold: int, columns: list[int]) -> None:
+    def _record(self, fits: OneVsOneFits, fold: int, columns: list[int], diagonals: np.ndarray) -> None:
         def by_column(values: np.ndarray) -> np.ndarray:
             return values.reshape(len(columns), len(self.Cs), *values.shape[1:])
 
@@ -171,5 +181,6 @@ class Sweeper:
                 roc_auc(fits.decision_values, start, middle, stop, areas)
                 records.auc[fold, columns, part] = by_column(areas)
         records.predictions[fold][columns] = by_column(fits.winners[:, training:])
-        records.finished[fold, columns] = by_column(fits.finished)
+        is_sound = rounding_in_z(by_column(fits.alpha), diagonals) < _MAX_ROUNDING_IN_Z
+        records.finished[fold, columns] = by_column(fits.finished) & is_sound
         records.support_share[fold, columns] = by_column(np.count_nonzero(fits.alpha, axis=1) / training)

@@ -114,6 +114,19 @@ def test_defaults_never_crown_one_class_on_imbalanced_rows(seed):
     assert len(set(svmdash.fit(data, **grid.best).predict(data.features))) == 2
 
 
+def test_a_cell_that_rounding_would_decide_is_unfinished():
+    """Equal rows with different labels have α = C, and their terms of z must cancel."""
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=600)
+    points = (rng.normal(size=(600, 3)) + rng.normal(size=(3, 3))[labels]).round()
+    split = [(np.arange(400), np.arange(400, 600))]
+    Cs = [1e3, 1e5, 1e7, 1e9]
+    grid = sweep(dataset(points, labels), C=Cs, sigma=1, cv=split, class_weight=None, metric="accuracy")
+    assert grid.finished.iloc[:, 0].tolist() == [True, True, False, False]
+    model = make_pipeline(StandardScaler(), SVC(C=1e5, gamma=0.5)).fit(points[:400], labels[:400])
+    assert grid.validation.iloc[1, 0] == pytest.approx(model.score(points[400:], labels[400:]))
+
+
 def test_unfinished_cells_are_never_best():
     rng = np.random.default_rng(0)
     data = dataset(rng.uniform(1000, 9000, (200, 3)), rng.integers(0, 2, 200))

@@ -12,6 +12,7 @@ from svmdash.svm.kernels import GAUSSIAN, Kernel
 from svmdash.svm.smo import working_set
 from svmdash.svm.solver import Path, solve_path
 from svmdash.svm.voting import NO_RIVAL, fit_one_vs_one
+from svmdash.tuning.rounding import rounding_in_z
 from svmdash.tuning.spec import ClassWeight
 
 NEVER_STOP = np.zeros(1, np.uint8)
@@ -84,8 +85,7 @@ def is_solved(gram: np.ndarray, path: Path) -> bool:
 
 def _survives_rounding(gram: np.ndarray, alpha: np.ndarray) -> bool:
     """Return whether z can be trusted. The Gram matrix is float32, and a huge α magnifies its rounding."""
-    rounding = float(np.finfo(np.float32).eps) / 4 * float(gram.diagonal().max())
-    return bool(rounding * np.linalg.norm(alpha) < _MAX_ROUNDING_IN_Z)
+    return bool(rounding_in_z(alpha, float(gram.diagonal().max())) < _MAX_ROUNDING_IN_Z)
 
 
 def two_class_boundary(
