@@ -59,7 +59,7 @@ def _rule_of_thumb(workspace: Workspace, scene: Scene) -> None:
 
 
 def _name_of(run: Run) -> str:
-    return tr("{number}. {model}, {cell}", number=run.number, model=run.model, cell=run.cell)
+    return tr("{number}. {cell} · {model}", number=run.number, cell=run.cell, model=run.model)
 
 
 def _run_controls(workspace: Workspace, scene: Scene, runs: list[Run]) -> None:
