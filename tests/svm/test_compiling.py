@@ -49,6 +49,17 @@ def test_stand_ins_give_the_same_fits(sizes):
     assert meanwhile.finished.all()
 
 
+@pytest.mark.parametrize("rare", [7, 11, 23])
+def test_stand_ins_take_the_middle_of_a_range_of_intercepts(rare):
+    """With balanced classes and a small C, every α is at its bound."""
+    points = np.random.default_rng(0).normal(size=(100, 2))
+    gram = KERNELS["gaussian"].gram(points, points, 3)
+    weights = np.repeat([-50 / (100 - rare), 50 / rare], [100 - rare, rare])
+    Cs = np.array([0.001, 0.003, 0.01])
+    meanwhile, later = both_ways(lambda: solve_path(gram, weights, Cs, working_set(100), GO_ON))
+    np.testing.assert_allclose(meanwhile.intercept, later.intercept, atol=1e-3)
+
+
 def test_the_stand_in_solves_two_points_on_paper():
     gram = KERNELS["linear"].gram(np.array([[0.0], [2.0]]), np.array([[0.0], [2.0]]), None)
     path, _ = both_ways(lambda: solve_path(gram, np.array([-1.0, 1]), np.array([9.0]), working_set(2), GO_ON))
