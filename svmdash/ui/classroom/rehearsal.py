@@ -24,7 +24,7 @@ from svmdash.ui.state.workspace import Workspace
 
 _LONGEST_SECONDS = 60
 _POLL_SECONDS = 0.05
-_CATCH_UP_SECONDS = (2.5, 6.0)
+_CATCH_UP_SECONDS = (2.5, 3.0, 3.5, 4.0, 4.5, 5.0, 5.5, 6.0)
 """Tabs catch up once the whole room has the step, and not all at the same moment."""
 _PERSONAL_PAGES = ("data", "model")
 """Their views show the visitor's own files, runs and looks at the test part."""
@@ -69,6 +69,7 @@ def rehearse(room: Room, number: int, language: str) -> None:
             time.sleep(_POLL_SECONDS)
         is_personal = step.page in _PERSONAL_PAGES or scene.above or session.settings != settings
         if key and not is_personal:
+            scene.shared_messages = {}
             fields = {name: value for name, value in vars(scene).items() if name not in _PERSONAL}
             is_whole = not (scene.below or scene.refresh_seconds or runs_of(session.workspace))
             results.keep(key, _Rehearsed(fields, tuple(scene.handlers), is_whole))
@@ -88,7 +89,7 @@ def as_rehearsed(draw: Draw) -> Draw:
         vars(scene).update(rehearsed.fields)
         if not rehearsed.is_whole:
             workspace.scratch["has had the rehearsed scene"] = True
-            scene.refresh_every(random.uniform(*_CATCH_UP_SECONDS))
+            scene.refresh_every(random.choice(_CATCH_UP_SECONDS))
         scene.handlers = _deferred_handlers(scene.session, draw, rehearsed.handler_names)
 
     return draw_or_copy

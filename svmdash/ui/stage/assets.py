@@ -51,4 +51,5 @@ def load_assets() -> None:
     loader = component(
         "svmdash_loader", js=inline("loader.js"), css=inline("loader.css"), isolate_styles=False
     )
-    loader(key="stage_loader", data=shown(data))
+    # Streamlit would search each value of a bare dict for a table, which is slow.
+    loader(key="stage_loader", data=[shown(data)])

@@ -63,8 +63,11 @@ def _redraw(page: str, view: str, draw: Draw, mount: Callable[..., Any], frame: 
         "answers": batch.get("number"),
         "serverMs": round(1000 * (time.perf_counter() - start)),
     }
-    data = packed(_payload(scene, view, refusal), held, envelope, session.language)
-    mount(key=key, data=data, on_batch_change=lambda: None)
+    messages = {} if batch or scene.shared_messages is None else scene.shared_messages
+    form = (session.settings.present, scene.refresh_seconds)
+    if form not in messages:
+        messages[form] = packed(_payload(scene, view, refusal), held, envelope, session.language)
+    mount(key=key, data=messages[form], on_batch_change=lambda: None)
     if not is_alone:
         for element in scene.below:
             element()

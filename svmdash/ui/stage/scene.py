@@ -1,7 +1,7 @@
 """What a view puts on the stage: controls, charts, read-outs and a caption."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -65,6 +65,8 @@ class Scene:
         self.above: list[Callable[[], object]] = []
         self.below: list[Callable[[], object]] = []
         """These draw Streamlit elements over and under the stage."""
+        self.shared_messages: dict[Hashable, bytes] | None = None
+        """A scene that many visitors are shown keeps its packed forms here."""
         self._group = ""
 
     def _add(self, control: Control, on: Handler | None) -> None:

@@ -61,7 +61,7 @@ async function load(data) {
   dispatchEvent(new Event("svmdash-loaded"));
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data: [data], parentElement }) {
   if (window.svmdashShow) return;
   if (!started) {
     started = true;
