@@ -108,9 +108,15 @@ class TunedSVC(ClassifierMixin, BaseEstimator):
         return self.best_estimator_.predict(self._features(X)).astype(self.classes_.dtype)
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Return each row's scores, as `SVC` does."""
+        """Return each row's scores, as `SVC` does. The predicted class always has the largest."""
         check_is_fitted(self)
-        return self.best_estimator_.decision_function(self._features(X))
+        scores = self.best_estimator_.decision_function(self._features(X))
+        if scores.ndim == 2:
+            # Where votes tie, SVC predicts the earlier class but may score another one higher.
+            predicted = np.searchsorted(self.classes_, self.predict(X))
+            ties = np.flatnonzero(scores.argmax(axis=1) != predicted)
+            scores[ties, predicted[ties]] = np.nextafter(scores[ties].max(axis=1), np.inf)
+        return scores
 
     def _dataset(self, X: Any, y: Any, groups: Any) -> Dataset:
         if isinstance(X, pd.DataFrame):

@@ -43,6 +43,12 @@ def places_drawn(visitor):
     return visitor.plot("hand").evaluate("plot => plot.data.reduce((n, trace) => n + trace.x.length, 0)")
 
 
+def reveal(teacher):
+    # The head count's own runs can make the page look idle before the click has its answer.
+    expect(button(teacher.press("Reveal the answers"), "Hide the answers")).to_be_visible()
+    return teacher.settle()
+
+
 def test_a_teacher_writes_a_lesson_and_runs_it_for_three_students(new_visitor):
     teacher = new_visitor().open("/margin?data=outlier&C=0.1")
     picture = teacher.readouts
@@ -91,7 +97,7 @@ def test_a_teacher_writes_a_lesson_and_runs_it_for_three_students(new_visitor):
     expect(card(teacher)).to_contain_text("3 have answered.")
     assert set(tally(teacher).values()) == {"?"}
     assert tally(students[2]) == {}
-    assert tally(teacher.reload().press("Reveal the answers")) == {"Widen": "0", "Narrow": "2", MARKUP: "1"}
+    assert tally(reveal(teacher.reload())) == {"Widen": "0", "Narrow": "2", MARKUP: "1"}
     assert "Right. Mistakes cost more." in card(students[2].press("Show me why")).inner_text().replace(
         "\n", " "
     )
@@ -108,7 +114,7 @@ def test_a_teacher_writes_a_lesson_and_runs_it_for_three_students(new_visitor):
         student.settle().keys("hand", "n", key)
     expect(card(teacher)).to_contain_text("3 have drawn a line.")
     hidden = places_drawn(teacher)
-    assert places_drawn(teacher.press("Reveal the answers")) > hidden
+    assert places_drawn(reveal(teacher)) > hidden
 
     answers = pd.read_csv(io.BytesIO(teacher.press("Room ").download("Download the answers")))
     assert answers[["step", "option", "students"]].to_numpy().tolist() == [

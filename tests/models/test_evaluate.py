@@ -53,6 +53,17 @@ def test_scikit_learns_checks():
             check(estimator)
 
 
+def test_the_largest_score_is_the_prediction_even_where_votes_tie():
+    rng = np.random.default_rng(0)
+    model = TunedSVC(C=10, sigma=0.5, cv=2).fit(rng.normal(size=(80, 2)), np.arange(80) % 4)
+    rows = rng.normal(size=(500, 2))
+    stock = model.best_estimator_.decision_function(pd.DataFrame(rows, columns=["x0", "x1"]))
+    agree = stock.argmax(axis=1) == model.predict(rows)
+    assert not agree.all()
+    np.testing.assert_array_equal(model.decision_function(rows).argmax(axis=1), model.predict(rows))
+    np.testing.assert_array_equal(model.decision_function(rows)[agree], stock[agree])
+
+
 def test_a_frame_may_hold_categories_dates_and_blanks():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(

@@ -15,10 +15,10 @@ def test_a_slow_grid_is_whole_from_its_first_exact_fit(monkeypatch, search):
     seen = []
     record = Sweeper._record
 
-    def look_and_record(self, fits, fold, columns):
+    def look_and_record(self, fits, fold, columns, diagonals):
         if len(self.grid.sample) == len(data):
             seen.extend([progress.peek()] * len(columns))
-        record(self, fits, fold, columns)
+        record(self, fits, fold, columns, diagonals)
 
     monkeypatch.setattr(Sweeper, "_record", look_and_record)
     grid = search(data, cv=2, progress=progress)
