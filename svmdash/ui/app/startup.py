@@ -21,7 +21,6 @@ from svmdash.ui.state.files import registry
 from svmdash.ui.state.results import solver_ready
 
 _EXPIRY_SECONDS = 5
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 _M_MMAP_THRESHOLD = -3
@@ -45,8 +44,6 @@ def prepare_process() -> None:
     if _GLIBC and memory.budget() < _SMALL_BUDGET:
         # Large blocks then go back to the system as soon as they are freed, at a small cost in speed.
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, memory.MB)
-    # A page's run makes thousands of short-lived objects, which the default of 700 would visit many times.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.freeze()
     start_warming_up(_announce_solver)
     threading.Thread(target=_expire_sessions, name="svmdash-expiry", daemon=True).start()
