@@ -8,11 +8,8 @@ from dataclasses import dataclass
 
 _LEASE_SECONDS = 0.5
 """Once every running turn has lasted this long, one more may start."""
-_PENALTY = 150
-"""A turn's place in the queue is put back by this many times its expected length, to pass a whole crowd.
-
-A crowd's queue is longer than its turns add up to, as each run also takes time outside its turn.
-"""
+_PENALTY = 50
+"""A turn's place in the queue is put back by this many times its expected length, to pass a whole crowd."""
 _LONGEST_PENALTY_SECONDS = 10
 
 
