@@ -1,12 +1,14 @@
 """Workbooks: merged cells, formulas, hidden sheets, and small files that ask for much memory."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 from svmdash.errors import InputError
+from svmdash.io.formats import isolation
 from svmdash.io.table import read_table
 from tests.io.writers import ods, ods_cell, ods_row
 
@@ -91,3 +93,25 @@ def test_a_far_off_cell_in_a_hidden_xls_sheet_refuses_nothing():
     assert len(read_table(content)) == 8
     with pytest.raises(InputError, match="stray cells"):
         read_table(content, sheet="scratch")
+
+
+def test_cells_keep_their_text_and_blank_rows_their_place():
+    texts = ["þÿ", "two\nlines", "万", "1.0"]
+    rows = [["text", "x"], *([text, 1.0] for text in texts[:2]), [], *([text, 2.5] for text in texts[2:])]
+    frame = read_table(saved(new_book(rows))).frame()
+    assert frame.to_dict("list") == {"text": texts, "x": ["1", "1", "2.5", "2.5"]}
+
+
+def test_workbooks_that_are_read_together_stay_apart():
+    books = [saved(new_book([["group", "x"], ["a", number], ["b", number]])) for number in range(6)]
+    with ThreadPoolExecutor(3) as pool:
+        tables = list(pool.map(read_table, books))
+    assert [table.frame()["x"].tolist() for table in tables] == [[str(number)] * 2 for number in range(6)]
+
+
+def test_a_waiting_reader_that_was_killed_is_replaced():
+    read_table(saved(new_book()))
+    (spare,) = isolation._spares.values()
+    spare.kill()
+    spare.wait()
+    assert len(read_table(saved(new_book()))) == 4

@@ -6,9 +6,12 @@ that they start quickly. Each prints a line when it is ready, reads a line of JS
 its standard input, and prints its answer.
 """
 
+import atexit
 import json
+import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +25,9 @@ from svmdash.wording import tr
 _MAX_SECONDS = 120
 _POLL_SECONDS = 0.01
 _OUT_OF_MEMORY = (b"memory allocation", b"MemoryError", b"capacity overflow")
+_spares: dict[tuple[int, str], subprocess.Popen[bytes]] = {}
+"""The keys hold the parent's process ID, so that a fork never uses the worker of another process."""
+_spares_lock = threading.Lock()
 
 
 class TooLargeError(Exception):
@@ -32,21 +38,45 @@ class UnreadableError(Exception):
     """The worker failed or crashed."""
 
 
-def run_worker(name: str, request: dict[str, Any], content: bytes, max_memory: int) -> bytes:
-    """Return what the worker prints. It may take `max_memory` bytes more than it needs to start."""
-    script = Path(__file__).with_name("workers") / f"{name}.py"
-    pipe = subprocess.PIPE
-    command = [sys.executable, "-P", str(script)]
-    with subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe) as worker:
+def run_worker(
+    name: str, request: dict[str, Any], content: bytes, max_memory: int, *, keep_spare: bool = False
+) -> bytes:
+    """Return what the worker prints. It may take `max_memory` bytes more than it needs to start.
+
+    A worker reads only one file. With `keep_spare`, another is then started, to wait for the next file.
+    """
+    key = (os.getpid(), name)
+    worker = _spares.pop(key, None) or _started(name)
+    if worker.poll() is not None:
+        worker.communicate()
+        worker = _started(name)
+    with worker:
         try:
             answer, errors = _converse(worker, json.dumps(request).encode(), content, max_memory)
         finally:
             worker.kill()
+    with _spares_lock:
+        if keep_spare and key not in _spares:
+            _spares[key] = _started(name)
     if worker.returncode == 0:
         return answer
     if any(sign in errors for sign in _OUT_OF_MEMORY):
         raise TooLargeError
     raise UnreadableError(errors.decode(errors="replace"))
+
+
+def _started(name: str) -> subprocess.Popen[bytes]:
+    script = Path(__file__).with_name("workers") / f"{name}.py"
+    pipe = subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-P", script], bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe)
+
+
+@atexit.register
+def _end_spares() -> None:
+    for (parent, _), worker in _spares.items():
+        if parent == os.getpid():
+            with worker:
+                worker.kill()
 
 
 def _converse(worker: Any, request: bytes, content: bytes, max_memory: int) -> tuple[bytes, bytes]:

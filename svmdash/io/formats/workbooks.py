@@ -5,15 +5,20 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from svmdash.errors import InputError
 from svmdash.io import limits
 from svmdash.io.formats.archives import ZIP, ZIP_ERRORS
 from svmdash.io.formats.isolation import TooLargeError, UnreadableError, run_worker
 from svmdash.io.formats.unread import unread_format
-from svmdash.io.parse.rows import Rows, gather
+from svmdash.io.formats.workers.workbook import CELL_SEPARATOR, ROW_SEPARATOR
+from svmdash.io.parse.rows import Rows
 from svmdash.runtime import memory
 from svmdash.wording import listed, quoted, tr
 
@@ -34,8 +39,11 @@ def is_workbook(content: bytes) -> bool:
 def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tuple[str, ...]]:
     """Return the rows of a sheet (by default the largest visible one), its name, and every sheet's name."""
     try:
-        lines = io.BytesIO(_convert(content, sheet))
-        description = json.loads(lines.readline())
+        max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(content), memory.allowance())
+        with ThreadPoolExecutor(1) as pool:
+            has_formulas = pool.submit(_has_formulas, content)
+            first_line, _, cells = _convert(content, sheet, max_memory).partition(b"\n")
+        description = json.loads(first_line)
         name = description["sheet"]
         names = tuple(description["sheets"])
         if name is None:
@@ -46,7 +54,8 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tupl
                     names=listed(names),
                 )
             )
-        _check_formulas(content, name)
+        if has_formulas.result():
+            _check_formulas(content, name)
     except InputError:
         raise
     except (UnreadableError, ElementTree.ParseError, LookupError, *ZIP_ERRORS) as error:
@@ -56,14 +65,19 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tupl
                 "another kind of document. Save the table again as CSV or .xlsx."
             )
         ) from error
-    return Rows.of(gather(map(json.loads, lines))), name, names
+    return _rows(cells), name, names
 
 
-def _convert(content: bytes, sheet: str | int | None) -> bytes:
-    max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(content), memory.allowance())
+def _rows(cells: bytes) -> Rows:
+    lines = pc.split_pattern(pa.array([cells]), ROW_SEPARATOR).flatten()
+    limits.check_shape(rows=pc.sum(pc.not_equal(lines, b"")).as_py() - limits.MAX_TITLE_LINES)
+    return Rows.of(pc.split_pattern(lines, CELL_SEPARATOR).cast(pa.list_(pa.string())))
+
+
+def _convert(content: bytes, sheet: str | int | None, max_memory: int) -> bytes:
     request = {"sheet": sheet, "max_cells": limits.MAX_SHEET_CELLS, "max_bytes": max_memory // 4}
     try:
-        return run_worker("workbook", request, content, max_memory)
+        return run_worker("workbook", request, content, max_memory, keep_spare=True)
     except UnreadableError:
         _check_extents(content)
         raise
@@ -107,6 +121,10 @@ def _check_extents(content: bytes) -> None:
                         limit=limits.MAX_SHEET_CELLS,
                     )
                 )
+
+
+def _has_formulas(content: bytes) -> bool:
+    return any(b"<f" in block for block in _sheet_xml(content, None))
 
 
 def _check_formulas(content: bytes, sheet: str) -> None:

@@ -1,10 +1,12 @@
-"""This script prints one sheet of a workbook as lines of JSON: a description, then each row.
+"""This script prints one sheet of a workbook: a line of JSON that describes it, then its cells in UTF-8.
 
-It starts anew for each file, so what only OpenDocument needs is imported where it is used.
+Two bytes that UTF-8 never uses separate the rows and the cells. The script starts anew for each file, so
+what only OpenDocument needs is imported where it is used.
 """
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -14,6 +16,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """These are the row and column of the first cell of a merged range, and those of its last."""
+ROW_SEPARATOR = b"\xfe"
+CELL_SEPARATOR = b"\xff"
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 ODS_HIDDEN_STYLE = re.compile(
     rb'<style:style [^>]*style:name="([^"]+)"[^>]*>\s*<style:table-properties [^>]*table:display="false"'
@@ -92,10 +96,10 @@ def emptied_xls_sheet(record: re.Match[bytes]) -> bytes:
 
 
 def cell_text(cell: object) -> str:
-    if isinstance(cell, timedelta):
-        cell = cell / timedelta(days=1)
     if isinstance(cell, float):
         return repr(cell + 0.0).removesuffix(".0")
+    if isinstance(cell, timedelta):
+        return cell_text(cell / timedelta(days=1))
     return str(cell)
 
 
@@ -107,12 +111,12 @@ def rows_of(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[str]]:
     waiting = sorted((merge for merge in merges if 0 <= merge[0][1] - left < sheet.width), reverse=True)
     active: list[tuple[int, range, str]] = []
     for number, cells in enumerate(sheet.iter_rows()):
-        row = [cell_text(cell) for cell in cells]
-        is_alone = len(row) - row.count("") == 1
+        row = [cell if type(cell) is str else cell_text(cell) for cell in cells]
         while waiting and waiting[-1][0][0] <= number:
             (_, first), (bottom, last) = waiting.pop()
             columns = range(first - left, min(last - left + 1, len(row)))
-            if not (is_alone and len(columns) > 1):  # A title across the table stays a title.
+            is_title = len(columns) > 1 and len(row) - row.count("") == 1
+            if not is_title:
                 active.append((bottom, columns, row[first - left]))
         active = [merge for merge in active if merge[0] >= number]
         for _, columns, value in active:
@@ -120,7 +124,11 @@ def rows_of(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[str]]:
         yield row if any(row) else []
 
 
-def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[object]:
+def description(sheet: str | None, names: list[str]) -> bytes:
+    return json.dumps({"sheet": sheet, "sheets": names}).encode() + b"\n"
+
+
+def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[bytes]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(without_hidden_cells(content)))
     sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
@@ -132,7 +140,7 @@ def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[
     elif str(sheet) in names:
         candidates = [str(sheet)]
     else:
-        yield {"sheet": None, "sheets": names}
+        yield description(None, names)
         return
     if not set(candidates) <= set(visible):
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -141,18 +149,24 @@ def answer(content: bytes, sheet: str | int | None, max_cells: int) -> Iterator[
     chosen = max(loaded, key=lambda each: each.height * each.width)
     if chosen.height * chosen.width > max_cells:
         raise MemoryError
-    yield {"sheet": chosen.name, "sheets": names}
-    yield from rows_of(chosen, list(ods_merges(content, chosen.name)) if ods else chosen.merged_cell_ranges)
+    yield description(chosen.name, names)
+    merges = list(ods_merges(content, chosen.name)) if ods else chosen.merged_cell_ranges
+    for number, row in enumerate(rows_of(chosen, merges)):
+        if number:
+            yield ROW_SEPARATOR
+        yield CELL_SEPARATOR.join(map(str.encode, row))
 
 
 def main() -> None:
     print(flush=True)
     request = json.loads(sys.stdin.buffer.readline())
     room = request["max_bytes"]
-    for item in answer(sys.stdin.buffer.read(), request["sheet"], request["max_cells"]):
-        room -= sys.stdout.buffer.write(json.dumps(item, ensure_ascii=False).encode() + b"\n")
+    for piece in answer(sys.stdin.buffer.read(), request["sheet"], request["max_cells"]):
+        room -= sys.stdout.buffer.write(piece)
         if room < 0:
             raise MemoryError
+    sys.stdout.flush()
+    os._exit(0)  # An orderly exit takes as long as reading a small sheet.
 
 
 if __name__ == "__main__":
