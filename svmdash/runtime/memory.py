@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -63,6 +64,11 @@ def room() -> int:
     return budget() - cache_allowance() - _ledger.held
 
 
+def is_tight() -> bool:
+    """Return whether the tables take so much that what can be made again should not be kept."""
+    return _ledger.held > budget() // 4
+
+
 def small_job() -> int:
     """Return the size up to which a job need not wait behind larger ones."""
     return int(0.15 * budget())
@@ -73,33 +79,56 @@ def allowance() -> int:
     return max(SMALLEST_ALLOWANCE, min(_LARGEST_JOB, room() - small_job()))
 
 
+class Outgrown(Exception):
+    """Tables have taken the memory that a job planned on. Started again, it will plan on what is left."""
+
+
 @dataclass(eq=False)
 class _Request:
     size: int
-    is_small: bool
+    job: Progress
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Jobs that a page cannot do without come first. Then small ones do, from the smallest."""
+        return self.is_held_back, self.job.can_wait, self.size if self.size <= small_job() else math.inf
+
+    @property
+    def is_held_back(self) -> bool:
+        """While a crowd's files are being read, the processor goes to them and to first estimates."""
+        is_behind_a_page = self.job.planned_on is not None
+        return is_behind_a_page and _ledger.unread_files > 1 and is_tight() and self.size > allowance() // 2
+
+    @property
+    def is_outgrown(self) -> bool:
+        planned_on = self.job.planned_on
+        return planned_on is not None and allowance() < planned_on and self.size > max(room(), allowance())
 
 
 class _Ledger:
     def __init__(self) -> None:
         self.changed = threading.Condition()
         self.held = 0
+        self.unread_files = 0
         self.reserved = 0
         self.queue: list[_Request] = []
-        """Small requests come first. Otherwise the order is that of arrival."""
 
-    def join(self, size: int) -> _Request:
-        request = _Request(size, size <= small_job())
+    def join(self, size: int, job: Progress) -> _Request:
+        request = _Request(size, job)
         self.queue.append(request)
-        self.queue.sort(key=lambda each: not each.is_small)
         return request
+
+    def place_of(self, request: _Request) -> int:
+        return sorted(self.queue, key=lambda each: each.rank).index(request) + 1
 
     def may_start(self, request: _Request) -> bool:
         # A job that cannot fit even alone has been planned as small as it can be, and runs alone.
         fits = not self.reserved or self.reserved + request.size <= room()
-        return fits and request is self.queue[0]
+        return fits and not request.is_held_back and self.place_of(request) == 1
 
 
 _ledger = _Ledger()
+_file_came_at: ContextVar[float] = ContextVar("file_came_at")
 
 
 def set_held(size: int) -> None:
@@ -110,18 +139,33 @@ def set_held(size: int) -> None:
 
 
 @contextmanager
+def file_to_read() -> Iterator[None]:
+    """Count a visitor's file as waiting to be read. All the waits for it share one time limit."""
+    arrival = _file_came_at.set(time.monotonic())
+    with _ledger.changed:
+        _ledger.unread_files += 1
+    try:
+        yield
+    finally:
+        _file_came_at.reset(arrival)
+        with _ledger.changed:
+            _ledger.unread_files -= 1
+            _ledger.changed.notify_all()
+
+
+@contextmanager
 def reserved(size: int, progress: Progress | None = None) -> Iterator[None]:
     """Wait in the queue until `size` bytes are free, and hold them. Never nest two of these.
 
     Without `progress`, nobody can see the queue or stop the wait, so it has a time limit.
     """
-    deadline = time.monotonic() + (PATIENCE_SECONDS if progress is None else math.inf)
+    deadline = _file_came_at.get(time.monotonic()) + (PATIENCE_SECONDS if progress is None else math.inf)
     progress = progress or Progress()
     with _ledger.changed:
-        request = _ledger.join(size)
+        request = _ledger.join(size, progress.whole)
         try:
             while not _ledger.may_start(request):
-                progress.whole.place = _ledger.queue.index(request) + 1
+                progress.whole.place = _ledger.place_of(request)
                 progress.check()
                 if time.monotonic() > deadline:
                     raise InputError(tr("The server is busy with other tables. Try again in a minute."))
@@ -130,6 +174,8 @@ def reserved(size: int, progress: Progress | None = None) -> Iterator[None]:
             progress.whole.place = None
             _ledger.queue.remove(request)
             _ledger.changed.notify_all()
+        if request.is_outgrown:
+            raise Outgrown
         _ledger.reserved += size
     try:
         yield

@@ -23,6 +23,10 @@ class Progress:
         self.activity = ""
         self.place: int | None = None
         """While the job waits for memory, this is its place in the queue, counting from 1."""
+        self.can_wait = False
+        """Whether the job's page has enough to show without it. Such a job lets others pass in the queue."""
+        self.planned_on: int | None = None
+        """A caller who can start the job again sets this to the memory that it was allowed at its start."""
         self.peek: Callable[[], Any] | None = None
         """This gives the result so far, for jobs that have one."""
         self._whole: Progress | None = None

@@ -8,32 +8,38 @@ from dataclasses import dataclass
 
 _LEASE_SECONDS = 0.5
 """Once every running turn has lasted this long, one more may start."""
-_PENALTY = 50
-"""A turn's place in the queue is put back by this many times its expected length, to pass a whole crowd."""
-_LONGEST_PENALTY_SECONDS = 10
+_SHARE_THAT_MAY_PASS = 0.75
 
 
 @dataclass(eq=False)
 class _Turn:
-    due: float
+    size: float
+    passed_by: float = 0
+    """This is the total size of the turns that have gone ahead while this one was the oldest."""
     started: float | None = None
 
 
 class Turns:
-    """Short turns go before long ones, so that a crowd with heavy pages does not delay a light one."""
+    """The oldest turn goes next, but smaller ones pass it until they add up to most of its size.
+
+    So a crowd with heavy work does not delay light work, and a crowd with light work cannot shut out heavy.
+    """
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
         self._changed = threading.Condition()
         self._turns: list[_Turn] = []
+        """These are in order of arrival."""
 
     @contextmanager
-    def take(self, expected_seconds: float) -> Iterator[None]:
-        turn = _Turn(due=time.monotonic() + min(_PENALTY * expected_seconds, _LONGEST_PENALTY_SECONDS))
+    def take(self, size: float) -> Iterator[None]:
+        """Wait for a turn. `size` is the work expected, in any unit that all who take these turns share."""
+        turn = _Turn(size)
         with self._changed:
             self._turns.append(turn)
             while not self._may_start(turn):
                 self._changed.wait(_LEASE_SECONDS / 5)
+            self._waiting()[0].passed_by += size
             turn.started = time.monotonic()
             self._changed.notify_all()
         try:
@@ -43,9 +49,18 @@ class Turns:
                 self._turns.remove(turn)
                 self._changed.notify_all()
 
+    def _waiting(self) -> list[_Turn]:
+        return [each for each in self._turns if each.started is None]
+
+    def _next(self) -> _Turn:
+        waiting = self._waiting()
+        oldest = waiting[0]
+        smallest = min(waiting, key=lambda each: each.size)
+        may_pass = oldest.passed_by + smallest.size < _SHARE_THAT_MAY_PASS * oldest.size
+        return smallest if may_pass else oldest
+
     def _may_start(self, turn: _Turn) -> bool:
-        waiting = [each for each in self._turns if each.started is None]
-        if turn is not min(waiting, key=lambda each: each.due):
+        if turn is not self._next():
             return False
         starts = [each.started for each in self._turns if each.started is not None]
         extra = len(starts) - self._at_once

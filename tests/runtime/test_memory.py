@@ -98,6 +98,50 @@ def test_small_jobs_go_first_and_each_knows_its_place():
     assert handles["large"].place is None
 
 
+def order_of(jobs):
+    """Return the order in which jobs start, when each has joined the queue as (name, megabytes, can_wait)."""
+    order, threads = [], []
+
+    def job(name, size, progress):
+        with memory.reserved(size * memory.MB, progress):
+            order.append(name)
+
+    memory.set_held(100 * memory.MB)  # They can only run one at a time.
+    with memory.reserved(memory.MB, Progress()):
+        for name, size, can_wait in jobs:
+            progress = Waiting()
+            progress.can_wait = can_wait
+            threads.append(threading.Thread(target=job, args=(name, size, progress)))
+            threads[-1].start()
+            assert progress.has_waited.wait(10)
+    for thread in threads:
+        thread.join()
+    return order
+
+
+def test_a_first_estimate_goes_before_a_small_exact_grid():
+    assert order_of([("exact", 14, False), ("estimate", 8, False)]) == ["estimate", "exact"]
+
+
+def test_a_job_that_its_page_can_do_without_goes_last():
+    assert order_of([("search", 5, True), ("first grid", 20, False)]) == ["first grid", "search"]
+
+
+def test_large_jobs_wait_while_a_crowds_files_are_read():
+    memory.set_held(30 * memory.MB)
+    progress = Waiting()
+    progress.planned_on = memory.allowance()
+    progress.stop()
+    with memory.file_to_read(), memory.file_to_read():
+        with pytest.raises(Stopped):
+            memory.reserved(30 * memory.MB, progress).__enter__()
+        for size, job in ((10, progress), (30, None)):
+            with memory.reserved(size * memory.MB, job):
+                pass
+    with memory.reserved(30 * memory.MB, progress):
+        pass
+
+
 def test_held_tables_leave_less_for_a_job():
     assert memory.allowance() == 70 * memory.MB
     memory.set_held(30 * memory.MB)

@@ -60,6 +60,26 @@ def test_a_job_that_waits_for_memory_says_its_place():
     assert "number 1 in the queue" in pending.value.activity
 
 
+def test_a_job_plans_again_if_tables_take_its_memory(monkeypatch):
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "100")
+    plans, jobs = [], Jobs()
+
+    def work(handle):
+        plans.append(memory.allowance())
+        memory.set_held(40 * memory.MB)
+        with memory.reserved(plans[-1], handle):
+            return plans[-1]
+
+    memory.set_held(0)
+    with contextlib.suppress(Pending):
+        jobs.result(Key(None, "outgrown"), "Working", work)
+    jobs.wait(60)
+    memory.set_held(0)
+    assert jobs.result(Key(None, "outgrown"), "Working", work) == 30 * memory.MB
+    assert plans == [70 * memory.MB, 30 * memory.MB]
+    jobs.drop_all()
+
+
 def test_the_store_is_bounded_in_bytes():
     third = cache._results.maxsize // 3
     for number in range(4):

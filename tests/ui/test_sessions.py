@@ -9,6 +9,7 @@ import pytest
 
 from svmdash.export.csv import csv_bytes
 from svmdash.io.samples import mixed_table, sample
+from svmdash.runtime import memory
 from svmdash.ui import compat
 from svmdash.ui.controls.second_file import receive_second_file
 from svmdash.ui.state.files import GRACE_SECONDS, registry
@@ -118,3 +119,17 @@ def test_keys_tell_arguments_apart_and_refuse_closures():
     assert key_of([sample("moons"), float("nan")]) == key_of([moons, float("nan")])
     with pytest.raises(TypeError, match="cannot be part of a key"):
         key_of(lambda: moons)
+
+
+def test_a_tight_host_keeps_few_cells_and_still_corrects_the_whole_table(monkeypatch):
+    roomy, tight = Session(), Session()
+    roomy.receive("rows.csv", CONTENT)
+    monkeypatch.setattr(memory, "is_tight", lambda: True)
+    tight.receive("rows.csv", CONTENT)
+    whole, trimmed = roomy.workspace.upload, tight.workspace.upload
+    assert trimmed.table.frame().equals(whole.table.frame(100))
+    kept = sum(cells.get_total_buffer_size() for cells in trimmed.table.cells.values())
+    assert kept < whole.table.nbytes / 2
+    dropped = [whole.table.columns[1]]
+    tight.adopt(trimmed.rebuilt(drop=dropped))
+    assert tight.workspace.original.digest == whole.rebuilt(drop=dropped).data.digest != whole.data.digest

@@ -91,6 +91,7 @@ class Scene:
         try:
             yield
         except Pending as pending:
+            pending.set_can_wait(True)
             if self.status is None:
                 self.wait_for(pending, behind=True)
 
@@ -273,6 +274,7 @@ def _draw_once(session: Session, draw: Draw) -> Scene:
     try:
         draw(session.workspace, scene)
     except Pending as pending:
+        pending.set_can_wait(False)
         scene.wait_for(pending, behind=False)
     except InputError as error:
         scene.problem = str(error)

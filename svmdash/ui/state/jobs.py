@@ -3,12 +3,16 @@
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from typing import Any
 
+from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress, Stopped
 from svmdash.ui.state import cache
 from svmdash.ui.state.cache import Key
 from svmdash.wording import tr
+
+_FIRST_DRAWING_SECONDS = 0.1
 
 
 class Pending(Exception):
@@ -18,6 +22,10 @@ class Pending(Exception):
         self.activity = activity
         self.progress = progress
         self.stopped = stopped
+
+    def set_can_wait(self, can_wait: bool) -> None:
+        if self.progress:
+            self.progress.can_wait = can_wait
 
 
 class Job:
@@ -34,7 +42,7 @@ class Job:
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            result = work(self.progress)
+            result = self._within_the_budget(work)
             self.progress.check()
             cache.keep(self.key, result)
             self.outcome.set_result(result)
@@ -42,6 +50,12 @@ class Job:
             self.outcome.cancel()
         except Exception as error:
             self.outcome.set_exception(error)
+
+    def _within_the_budget(self, work: Callable[[Progress], Any]) -> Any:
+        while True:
+            self.progress.planned_on = memory.allowance()
+            with suppress(memory.Outgrown):
+                return work(self.progress)
 
 
 _lock = threading.Lock()
@@ -80,8 +94,8 @@ class Jobs:
         self._awaited: list[Future[Any]] = []
         self._in_use: dict[Key, Any] = {}
         """The page's quick results stay here, so that a full cache does not make each redraw repeat them."""
-        self.drawing_seconds = 0.0
-        """This is the processor time that the latest drawing took."""
+        self.drawing_seconds = _FIRST_DRAWING_SECONDS
+        """This is the processor time that the latest drawing took. A first one counts as heavy."""
 
     def quick_result(self, key: Key, work: Callable[[], Any]) -> Any:
         self._asked.add(key)

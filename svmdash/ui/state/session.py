@@ -13,6 +13,8 @@ from svmdash.errors import InputError
 from svmdash.export.settings import SavedSettings
 from svmdash.io.samples import SAMPLES
 from svmdash.languages import ENGLISH
+from svmdash.runtime import memory
+from svmdash.runtime.turns import Turns
 from svmdash.ui import compat
 from svmdash.ui.state import uploads
 from svmdash.ui.state.files import HeldFile, registry
@@ -27,6 +29,10 @@ from svmdash.wording import quoted, tr
 MAX_UPLOADS = 5
 _MAX_ADDRESSES = 200
 FIRST_SAMPLE = "moons"
+_HELD_ONCE_READ = 3
+"""An unread file counts as this multiple of its size, so that no job plans on that memory."""
+_reading_turns = Turns(at_once=1)
+"""Reading is mostly Python, so a crowd of readers would keep the interpreter from everybody's pages."""
 
 
 def badge_in(token: str) -> str | None:
@@ -51,6 +57,7 @@ class Session:
         """Every table that was opened, the most recently used last."""
         self.draft: Upload | None = None
         """An upload, or a correction of one, that cannot be used until its problem is put right."""
+        self._arriving: HeldFile | None = None
         self.waiting_settings: SavedSettings | None = None
         """Saved settings that came before their table."""
         self.browser_language = ENGLISH
@@ -92,7 +99,10 @@ class Session:
     @property
     def files(self) -> dict[HeldFile, int]:
         draft = self.draft
-        held = {draft.file: draft.nbytes} if draft else {}
+        arriving = self._arriving
+        held = {arriving: _HELD_ONCE_READ * len(arriving.content)} if arriving else {}
+        if draft:
+            held[draft.file] = draft.nbytes
         for workspace in list(self.workspaces.values()):
             held |= workspace.files
         return held
@@ -132,10 +142,15 @@ class Session:
     def receive(self, name: str, content: bytes) -> None:
         self.draft = None
         try:
-            self.adopt(Upload(registry.admit(name, content)).reread())
+            self._arriving = file = registry.admit(name, content)
+            registry.held()
+            with memory.file_to_read(), _reading_turns.take(len(content)):
+                self.adopt(Upload(file).reread())
         except InputError as error:
             self.notices.append(str(error))
-        registry.held()
+        finally:
+            self._arriving = None
+            registry.held()
 
     def adopt(self, upload: Upload) -> None:
         """Use a new upload or a correction. Bad input loses nothing: until it can be read, it is a draft."""
@@ -143,6 +158,8 @@ class Session:
             self.draft = upload
             return
         self.draft = None
+        if memory.is_tight() and upload is not uploads.at_start:
+            upload = upload.trimmed()
         if upload.file.id in self.workspaces:
             self.workspaces[upload.file.id].correct(upload)
             self.choose(upload.file.id)

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
 from svmdash.io.loading import build_dataset, guess_label
@@ -21,6 +23,7 @@ NEW_ROWS = "new-rows"
 _PEAK_WHILE_BUILDING = 3
 """This is a multiple of the size of the cells."""
 _NAME_ONE_COLUMN = ("label", "group", "time")
+_FIRST_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class Upload:
     problem: InputError | None = None
     columns: tuple[str, ...] = ()
     """The columns that `building` speaks of. They outlast a reading that fails."""
+    is_trimmed: bool = False
+    """Whether `table` has only its first rows. A correction then reads the file again."""
 
     @cached_property
     def nbytes(self) -> int:
@@ -57,7 +62,8 @@ class Upload:
 
     def reread(self, **reading: Any) -> "Upload":
         """Return the file read another way. Choices about columns follow their columns."""
-        upload = replace(self, reading={**self.reading, **reading}, table=None, data=None, problem=None)
+        reading_now = {**self.reading, **reading}
+        upload = replace(self, reading=reading_now, table=None, data=None, problem=None, is_trimmed=False)
         try:
             table = read_held(self.file, **upload.reading)
         except InputError as error:
@@ -76,13 +82,21 @@ class Upload:
     def rebuilt(self, **building: Any) -> "Upload":
         """Return the same cells with other choices about the label and the columns."""
         upload = replace(self, building={**self.building, **building}, data=None, problem=None)
-        if self.table is None:
+        if self.table is None or self.is_trimmed:
             return upload.reread()
         try:
             with memory.reserved(_PEAK_WHILE_BUILDING * self.table.nbytes):
                 return replace(upload, data=build_dataset(self.table, **upload.building))
         except InputError as error:
             return upload._refused(error)
+
+    def trimmed(self) -> "Upload":
+        """Return the upload with only as many of its cells as a page shows."""
+        if self.table is None or len(self.table) <= _FIRST_ROWS:
+            return self
+        # A slice would keep the whole column alive.
+        cells = {name: pa.concat_arrays([column[:_FIRST_ROWS]]) for name, column in self.table.cells.items()}
+        return replace(self, table=replace(self.table, cells=cells), is_trimmed=True)
 
     def _refused(self, error: InputError) -> "Upload":
         # A traceback would keep the reader's arrays alive.
