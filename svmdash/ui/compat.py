@@ -16,6 +16,8 @@ from starlette.formparsers import MultiPartParser
 from starlette.types import Message, Receive, Scope, Send
 from streamlit import config, net_util, runtime
 from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import SessionClientDisconnectedError, app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent, get_script_run_ctx
 from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
@@ -133,10 +135,44 @@ def _hand_over(session: AppSession) -> None:
             events.popleft()()
     finally:
         session._message_enqueued_callback = wake_the_sender
-    if wake_the_sender:
-        wake_the_sender()
+    _send_queued(session)
     if session._scriptrunner is None and session in _awaited_runs:
         _awaited_runs.pop(session).set()
+
+
+def _send_queued(session: AppSession) -> None:
+    """Streamlit's own sender would visit every session, and go round its event loop for each message."""
+    if not runtime.exists():
+        return
+    server = runtime.get_instance()
+    found = server._session_mgr.get_active_session_info(session.id)
+    if found is None:
+        return
+    try:
+        for message in session.flush_browser_queue():
+            server._send_message(found, message)
+    except SessionClientDisconnectedError:
+        server.disconnect_session(session.id, client=found.client)
+    session.on_flushed_messages_sent()
+
+
+@cache
+def describe_the_theme_once() -> None:
+    """Stop Streamlit from going through all its options six times at the start of every run."""
+    usual = app_session._populate_theme_msg
+
+    @cache
+    def described(section: str) -> bytes:
+        theme = CustomThemeConfig()
+        usual(theme, section)
+        return theme.SerializeToString()
+
+    def populate(msg: CustomThemeConfig, section: str = "theme") -> None:
+        if description := described(section):
+            msg.MergeFromString(description)
+
+    app_session._populate_theme_msg = populate
+    config.on_config_parsed(described.cache_clear, force_connect=True)
 
 
 def set_server_option(name: str, value: object) -> None:

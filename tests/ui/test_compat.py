@@ -16,7 +16,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.runtime import Runtime, RuntimeConfig
+from streamlit.runtime import Runtime, RuntimeConfig, app_session
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -146,6 +146,24 @@ def test_hand_over_elements_together(browser):
     assert not any(message.HasField("script_finished") for message in list(browser.messages.queue))
     while not browser.messages.get(timeout=10).HasField("script_finished"):
         pass
+
+
+def test_describe_the_theme_once(browser, monkeypatch):
+    def theme():
+        browser.start(query_string="")
+        while not (message := browser.messages.get(timeout=10)).HasField("new_session"):
+            pass
+        browser.shown()
+        return message.new_session.custom_theme
+
+    monkeypatch.setattr(app_session, "_populate_theme_msg", app_session._populate_theme_msg)
+    usual = theme()
+    compat.describe_the_theme_once.__wrapped__()
+    assert theme() == usual
+    assert usual.dark.primary_color
+    with patch.object(config, "get_options_for_section") as searched:
+        assert theme() == usual
+    assert not searched.called
 
 
 def test_rerun_if_idle(browser):

@@ -60,7 +60,21 @@ def test_every_step_of_the_tour_shows_what_the_student_would_have_drawn(room):
         assert [repr(getattr(shown, name)) for name in SHOWN] == [repr(getattr(own, name)) for name in SHOWN]
         assert (shown.handlers.keys(), len(caught_up.below)) == (own.handlers.keys(), len(own.below))
         assert runs == runs_of(first.workspace)
-    assert shared == sum(step.page != "model" for step in room.lesson.steps)
+    assert shared == len(room.lesson.steps)
+
+
+def test_a_student_who_has_tried_other_models_gets_their_runs_on_catching_up(room):
+    room.lesson = Lesson((Step("Which", "model", "data=moons"),))
+    (student,) = students_at_the_first_step(room, "data=moons&C=3&sigma=1")
+    student.go("model")
+    assert student.follow().refresh_seconds
+    assert "runs" in [chart.name for chart in student.follow().charts]
+
+
+def test_a_look_at_the_test_part_is_each_students_own(room):
+    room.lesson = Lesson((Step("Test", "model", "data=moons&view=test"),))
+    first, second = students_at_the_first_step(room, "", "")
+    assert first.follow().charts is not second.follow().charts
 
 
 def test_a_control_of_a_rehearsed_scene_changes_only_its_own_tab(room):

@@ -32,6 +32,7 @@ def prepare_process() -> None:
     compat.keep_uploads_off_the_disk(4 * MAX_BYTES)
     compat.serve_scripts_quickly()
     compat.hand_over_elements_together()
+    compat.describe_the_theme_once()
     # The baselines' work is bounded on purpose, and a filter around each fit would race other threads.
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
     # Visitors are the parallelism; BLAS threads that spin between small products only take their time.

@@ -1,7 +1,10 @@
 """Telling students' tabs that their room has changed, so that none of them has to keep asking."""
 
+import gc
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from svmdash.ui import compat
@@ -16,6 +19,7 @@ _TURN_SECONDS = 0.06
 _RETRY_SECONDS = 0.25
 _DELIVERY_SECONDS = 0.5
 """The last tabs' elements may still be on their way for this long."""
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @cache
@@ -47,10 +51,27 @@ def visit_rooms(now: float) -> None:
     A tab that is busy or has lost its connection is still behind in a later round, so it misses nothing.
     """
     for room in rooms.all():
-        for seat in _seats_behind(room, now):
-            seat.woken_at = time.monotonic()
-            is_over = compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
-            is_over.wait(_TURN_SECONDS)
+        if seats := _seats_behind(room, now):
+            with _fewer_collections():
+                for seat in seats:
+                    _redraw(room, seat)
+
+
+def _redraw(room: Room, seat: Seat) -> None:
+    seat.woken_at = time.monotonic()
+    is_over = compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
+    is_over.wait(_TURN_SECONDS)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Put off collecting garbage, which would go through every tab's widgets several times in one round."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _seats_behind(room: Room, now: float) -> list[Seat]:

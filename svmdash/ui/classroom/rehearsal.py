@@ -28,6 +28,8 @@ _CATCH_UP_SECONDS = (2.5, 3.0, 3.5, 4.0, 4.5, 5.0, 5.5, 6.0)
 """Tabs catch up once the whole room has the step, and not all at the same moment."""
 _PERSONAL_PAGES = ("data", "model")
 """Their views show the visitor's own files, runs and looks at the test part."""
+_ONLY_ADDS_RUNS = ("model", "which")
+"""This view is the same for everybody but for the list of their runs, which comes when a tab catches up."""
 _PERSONAL = ("session", "workspace", "handlers", "above", "below")
 """These fields of a scene refer to the session that drew it."""
 
@@ -60,14 +62,16 @@ def rehearse(room: Room, number: int, language: str) -> None:
     deadline = time.monotonic() + _LONGEST_SECONDS
     try:
         set_up_step(session, room, step)
-        draw = open_view(session, views_of(step.page)).draw
+        view = open_view(session, views_of(step.page))
+        draw = view.draw
         key = _key(session, draw)
         settings = session.settings
         while (scene := draw_scene(session, draw)).status:
             if room.is_closed or abs(room.number - number) > 1 or time.monotonic() > deadline:
                 return
             time.sleep(_POLL_SECONDS)
-        is_personal = step.page in _PERSONAL_PAGES or scene.above or session.settings != settings
+        is_personal_view = step.page in _PERSONAL_PAGES and (step.page, view.name) != _ONLY_ADDS_RUNS
+        is_personal = is_personal_view or scene.above or session.settings != settings
         if key and not is_personal:
             scene.shared_messages = {}
             fields = {name: value for name, value in vars(scene).items() if name not in _PERSONAL}

@@ -20,8 +20,11 @@ class _Connection:
         self.id = compat.connection_id()
         self.session = Session(self.id)
         self.is_settled = False
+        self.is_watched = False
+        """Whether Streamlit will call `drop` when the websocket closes."""
 
     def drop(self) -> None:
+        self.is_watched = False
         if self.session.connection == self.id:
             self.session.leave()
 
@@ -57,7 +60,9 @@ def _connection() -> _Connection:
         expired = connection.session  # It was away for too long.
         connection.session = Session(connection.id, expired.badge)
         connection.session.voter = expired.voter
-    _dropped_on_disconnect(connection)
+    if not connection.is_watched:
+        connection.is_watched = True
+        _dropped_on_disconnect(connection)
     return connection
 
 
