@@ -45,22 +45,26 @@ def _is_at_rest(room: Room, now: float) -> bool:
 
 
 def visit_rooms(now: float) -> None:
-    """Redraw the tabs that are behind their room, one at a time.
+    """Redraw the tabs that are behind their room, two at a time.
 
-    Runs share one interpreter, so several at once would only spend time on taking it from each other.
+    Runs share one interpreter. The second keeps it busy between runs, and more would only fight over it.
     A tab that is busy or has lost its connection is still behind in a later round, so it misses nothing.
     """
     for room in rooms.all():
         if seats := _seats_behind(room, now):
             with _fewer_collections():
-                for seat in seats:
-                    _redraw(room, seat)
+                _redraw(room, seats)
 
 
-def _redraw(room: Room, seat: Seat) -> None:
-    seat.woken_at = time.monotonic()
-    is_over = compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
-    is_over.wait(_TURN_SECONDS)
+def _redraw(room: Room, seats: list[Seat]) -> None:
+    earlier_run = None
+    for seat in seats:
+        seat.woken_at = time.monotonic()
+        run = compat.rerun_if_idle(seat.session.connection, url_path_of(_page_for(room, seat)))
+        if earlier_run:
+            earlier_run.wait(_TURN_SECONDS)
+        earlier_run = run
+    time.sleep(_TURN_SECONDS)  # The last tab's elements go out before the garbage is collected.
 
 
 @contextmanager
