@@ -74,9 +74,9 @@ def small_job() -> int:
     return int(0.15 * budget())
 
 
-def allowance() -> int:
+def allowance(most: int = _LARGEST_JOB) -> int:
     """Return what one job may plan on. It leaves room for a small job to run beside it."""
-    return max(SMALLEST_ALLOWANCE, min(_LARGEST_JOB, room() - small_job()))
+    return max(SMALLEST_ALLOWANCE, min(most, room() - small_job()))
 
 
 class Outgrown(Exception):

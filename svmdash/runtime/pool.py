@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 CORES: int = cpu_count()
 """This counts a container's quota, not only the machine's cores."""
+_FINISHED = object()
 
 
 @cache
@@ -35,17 +36,23 @@ def run_all(
 ) -> list[Result]:
     """Return the results of `task` on each item, run `n_workers` at a time on the shared pool."""
     results: list[Any] = [None] * len(items)
-    waiting = deque(range(len(items)))
 
-    def run(index: int) -> None:
-        progress.check()
+    def run(index: int) -> Iterator[None]:
         results[index] = task(items[index])
+        yield from ()
 
-    ends: list[Future[None]] = [Future() for _ in range(min(n_workers, len(items)))]
+    run_in_turns([run(index) for index in range(len(items))], progress, n_workers)
+    return results
+
+
+def run_in_turns(tasks: Sequence[Iterator[object]], progress: Progress, n_workers: int = CORES) -> None:
+    """Run generators to their ends, with at most `n_workers` under way. A turn lasts until the next yield."""
+    waiting = deque(tasks)
+    ends: list[Future[None]] = [Future() for _ in range(min(n_workers, len(tasks)))]
     with _one_blas_thread():
         try:
             for end in ends:
-                pool().submit(_advance, run, waiting, end)
+                pool().submit(_take_turn, waiting, progress, end)
             wait(ends)
         except KeyboardInterrupt:
             progress.stop()
@@ -53,19 +60,20 @@ def run_all(
     for end in ends:
         end.result()
     progress.check()
-    return results
 
 
-def _advance(run: Callable[[int], None], waiting: deque[int], end: Future[None]) -> None:
-    """Do one item, then go to the back of the pool's queue, so that no job waits for the whole of another."""
+def _take_turn(waiting: deque[Iterator[object]], progress: Progress, end: Future[None]) -> None:
+    """Take one turn, then go to the back of the pool's queue, so that no job waits for all of another."""
     try:
-        index = waiting.popleft()
+        task = waiting.popleft()
     except IndexError:
         end.set_result(None)
         return
     try:
-        run(index)
-        pool().submit(_advance, run, waiting, end)
+        progress.check()
+        if next(task, _FINISHED) is not _FINISHED:
+            waiting.appendleft(task)
+        pool().submit(_take_turn, waiting, progress, end)
     except BaseException as error:
         waiting.clear()
         end.set_exception(error)

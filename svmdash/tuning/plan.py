@@ -20,6 +20,8 @@ MAX_EXACT_ROWS = 10_000
 SAMPLE_ROWS = 3_000
 _MIN_SAMPLE_ROWS = 100
 _SMALL_ENOUGH_TO_OVERLAP = 64 * MB
+_LARGEST_EXACT_SWEEP = 1_180 * MB
+"""This is more than other jobs may take, so that `MAX_EXACT_ROWS` rows can use two cores."""
 
 
 class SweepShape(NamedTuple):
@@ -76,7 +78,8 @@ def rows_within_budget(data: Dataset, spec: ModelSpec, shape: SweepShape, wanted
 
 def plan_sweep(data: Dataset, spec: ModelSpec, shape: SweepShape, rows: int) -> SweepPlan:
     records, stage, worker = _Needs(data, spec, shape).sizes(rows)
-    room = memory.allowance() - records
+    allowance = memory.allowance(_LARGEST_EXACT_SWEEP) if rows == len(data) else memory.allowance()
+    room = allowance - records
     if shape.values > 1 or spec.kernel.reads_substrings:
         n_workers = int(np.clip((room - stage) // worker, 1, CORES))
         least_stages = 1

@@ -11,7 +11,7 @@ from svmdash.tuning.plan import SweepShape, rows_within_budget
 from svmdash.tuning.search import Search
 from svmdash.wording import tr
 
-_ROUNDS = ((6_000, 3), (12_000, 2))
+_ROUNDS = ((6_000, 3), (9_000, 2))
 """Each round has at most this many rows, and validates on this many of their folds."""
 _LEAST_GROWTH = 1.3
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from svmdash.data.dataset import Dataset
+from svmdash.runtime.pool import run_in_turns
 from svmdash.runtime.progress import Progress
 from svmdash.svm.voting import OneVsOne, OneVsOneFits, fit_one_vs_one
 from svmdash.tuning.folds import Sample, stratified_sample
 from svmdash.tuning.spec import ModelSpec
-from svmdash.tuning.turns import run_in_turns
 
 
 class Refits:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmdash.runtime.pool import run_all
+from svmdash.runtime.pool import run_all, run_in_turns
 from svmdash.runtime.progress import Progress
 from svmdash.svm.compiled import MatrixBuffer
 from svmdash.svm.counting import count_outcomes, roc_auc
@@ -18,7 +18,6 @@ from svmdash.tuning.folds import Sample
 from svmdash.tuning.grid import TRAINING, VALIDATION, Grid
 from svmdash.tuning.plan import SweepPlan
 from svmdash.tuning.rounding import rounding_in_z
-from svmdash.tuning.turns import run_in_turns
 
 _FIRST_COLUMNS = 4
 _ENTRIES_OF_A_TASK = 5_000_000
@@ -181,6 +180,9 @@ class Sweeper:
                 roc_auc(fits.decision_values, start, middle, stop, areas)
                 records.auc[fold, columns, part] = by_column(areas)
         records.predictions[fold][columns] = by_column(fits.winners[:, training:])
-        is_sound = rounding_in_z(by_column(fits.alpha), diagonals) < _MAX_ROUNDING_IN_Z
-        records.finished[fold, columns] = by_column(fits.finished) & is_sound
+        finished = by_column(fits.finished)
+        largest_alpha = self.Cs[-1] * self.problems[fold][1]
+        if rounding_in_z(largest_alpha, diagonals).max() >= _MAX_ROUNDING_IN_Z:
+            finished &= rounding_in_z(by_column(fits.alpha), diagonals) < _MAX_ROUNDING_IN_Z
+        records.finished[fold, columns] = finished
         records.support_share[fold, columns] = by_column(np.count_nonzero(fits.alpha, axis=1) / training)

@@ -16,8 +16,10 @@ import svmdash
 from svmdash import InputError, sweep
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress, Stopped
+from svmdash.tuning import plan
 from svmdash.tuning.again import sweep_again
 from svmdash.tuning.metrics import METRICS
+from svmdash.tuning.spec import model_spec
 from tests.oracles import assert_predicts_as_svc, blobs, dataset
 
 AXES = {
@@ -179,3 +181,12 @@ def test_another_thread_can_stop_a_sweep():
 def test_bad_settings_name_their_cause(options, message):
     with pytest.raises(InputError, match=message):
         sweep(blobs(0, classes=3), **options)
+
+
+def test_the_largest_exact_sweep_uses_two_cores_where_memory_allows(monkeypatch):
+    monkeypatch.setattr(plan, "CORES", 2)
+    data = blobs(0, plan.MAX_EXACT_ROWS)
+    shape = plan.SweepShape.of(data, 5, Cs=11, values=11)
+    for budget, n_workers in (("4000", 2), ("1200", 1)):
+        monkeypatch.setenv("SVMDASH_MEMORY_MB", budget)
+        assert plan.plan_sweep(data, model_spec(data), shape, len(data)).n_workers == n_workers
