@@ -10,6 +10,7 @@ from svmdash.svm.solver import LARGEST_ENTRY
 
 _FEW_FEATURES = 12
 _TILE = 512
+_PRODUCT_TILE = 1024
 
 
 def squared_distances(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
@@ -19,8 +20,10 @@ def squared_distances(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) ->
     # Centred, or a large offset would cancel the digits that matter.
     centre = columns[0]
     rows = rows - centre
-    columns = columns - centre
-    _distances_from_products(_squared_norms(rows), _squared_norms(columns), rows @ columns.T, out)
+    row_norms = _squared_norms(rows)
+    for left in range(0, len(columns), _PRODUCT_TILE):
+        tile = columns[left : left + _PRODUCT_TILE] - centre
+        _distances_from_products(row_norms, _squared_norms(tile), rows @ tile.T, out, left)
 
 
 def dot_products(rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
@@ -96,12 +99,12 @@ def _squared_norms(points: np.ndarray) -> np.ndarray:
 
 @compiled
 def _distances_from_products_loop(
-    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray
+    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray, left: int
 ) -> None:
     for row in range(len(row_norms)):
         norm = row_norms[row]
         for k in range(len(column_norms)):
-            out[row, k] = max(norm + column_norms[k] - 2 * products[row, k], 0.0)
+            out[row, np.uint64(left + k)] = max(norm + column_norms[k] - 2 * products[row, k], 0.0)
 
 
 def decay(distances: np.ndarray, gamma: float, out: np.ndarray) -> None:
@@ -165,9 +168,10 @@ def _sum_in_tiles_with_numpy(
 
 
 def _distances_with_numpy(
-    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray
+    row_norms: np.ndarray, column_norms: np.ndarray, products: np.ndarray, out: np.ndarray, left: int
 ) -> None:
-    out[:, : len(column_norms)] = np.maximum(row_norms[:, None] + column_norms - 2 * products, 0)
+    distances = row_norms[:, None] + column_norms - 2 * products
+    out[:, left : left + len(column_norms)] = np.maximum(distances, 0)
 
 
 def _exp2_with_numpy(source: np.ndarray, rate: np.float32, target: np.ndarray) -> None:

@@ -18,7 +18,7 @@ from svmdash.svm.dual import extremes, fill_bounds, intercept_of, reset, snapped
 from svmdash.svm.gram_rows import COMPACT, IN_PLACE, SPARSE, make_sparse
 from svmdash.svm.newton import newton_step
 from svmdash.svm.smo import smo_loop
-from svmdash.svm.workspace import MAX_NEWTON_ROWS, SHARE_COPIED, Dual, WorkingSet, blank_dual
+from svmdash.svm.workspace import MAX_NEWTON_ROWS, Dual, WorkingSet, blank_dual, rows_copied
 
 TOLERANCE = 1e-3
 """This is LIBSVM's stopping gap."""
@@ -165,7 +165,7 @@ def _choose_rows(
 @inner
 def _most_to_copy(dual: Dual, size: int) -> int:
     """Return the size of the largest working set that is worth copying, or −1 if none is."""
-    return -1 if dual.is_sparse[0] or size <= _FEW_ROWS else int(SHARE_COPIED * size)
+    return -1 if dual.is_sparse[0] or size <= _FEW_ROWS else rows_copied(size)
 
 
 @inner

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdash.svm.compiled import LANES, aligned, padded
+from svmdash.svm.compiled import LANES, aligned, inner, padded
 
 INDEX = (1 << 14) - 1
 """A row's position fits in these bits, which limits the size of a working set."""
-SHARE_COPIED = 0.4
+_SHARE_COPIED = 0.4
 """Copying Gram rows down to a working set's columns pays only where it has at most this share of the rows."""
+_MAX_COPIED = 2400
 _ALWAYS_COPIED = 256
 """There is room to copy every row of a problem this small, as the lesson on SMO does."""
 MAX_NEWTON_ROWS = 600
@@ -61,12 +62,18 @@ class Dual(NamedTuple):
     """The first entry says whether the working set holds this problem's sparse Gram matrix."""
 
 
+@inner
+def rows_copied(rows: int) -> int:
+    """Return the size of the largest working set whose Gram rows are copied, in a problem of this size."""
+    return min(int(_SHARE_COPIED * rows), _MAX_COPIED)
+
+
 def working_set(rows: int) -> WorkingSet:
     room = padded(rows + 1)
     residual, diagonal, can_rise, can_fall, response = aligned(5 * room).reshape(5, room)
     beta, lower, upper, direction = aligned(8 * room).view(float).reshape(4, room)
     newton_rows = min(rows, MAX_NEWTON_ROWS)
-    copies = square(max(int(SHARE_COPIED * rows), min(rows, _ALWAYS_COPIED)))
+    copies = square(max(rows_copied(rows), min(rows, _ALWAYS_COPIED)))
     entries = copies.size * 2 // 3
     return WorkingSet(
         rows=np.zeros(room, np.uint32),

@@ -11,7 +11,7 @@ from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.runtime.pool import CORES
 from svmdash.svm.scoring import CLASSES_IN_A_GROUP
-from svmdash.svm.workspace import SHARE_COPIED
+from svmdash.svm.workspace import rows_copied
 from svmdash.tuning.folds import Splits
 from svmdash.tuning.spec import ModelSpec
 from svmdash.wording import joined, tr
@@ -20,7 +20,7 @@ MAX_EXACT_ROWS = 10_000
 SAMPLE_ROWS = 3_000
 _MIN_SAMPLE_ROWS = 100
 _SMALL_ENOUGH_TO_OVERLAP = 64 * MB
-_LARGEST_EXACT_SWEEP = 1_180 * MB
+_LARGEST_EXACT_SWEEP = 1_140 * MB
 """This is more than other jobs may take, so that `MAX_EXACT_ROWS` rows can use two cores."""
 
 
@@ -139,7 +139,7 @@ class _Needs:
         gram = 4 * training * rows
         record = 48 * self.classes + 32 + max(rows - training, 1)
         stage = 4 * rows**2 if self.spec.kernel.reads_substrings else gram
-        copies = 4 * (SHARE_COPIED**2 + self.pair_share**2) * training**2
+        copies = 4 * (rows_copied(int(training)) ** 2 + (self.pair_share * training) ** 2)
         moves = 8 * Cs * min(self.classes - 1, CLASSES_IN_A_GROUP) * training
         temporaries = min(8 * rows**2, 12 * MB) + (self.row_size + Cs * (self.classes + 48)) * rows
         worker = max(
