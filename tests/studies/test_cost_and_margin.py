@@ -79,6 +79,17 @@ def test_the_objective_is_a_bowl_and_descents_meet(name, C):
     assert min(np.diff(surface.heights, 2, axis).min() for axis in (0, 1)) > -1e-6
 
 
+def test_the_surface_is_the_objective_with_the_best_of_all_intercepts():
+    surface = objective_surface(OVERLAPPING, 3)
+    signs = OVERLAPPING.signs
+    corner = (surface.first[5], surface.second[30], surface.heights[30, 5])
+    for *theta, height in (corner, *surface.descents[:, 7]):
+        scores = OVERLAPPING.points @ theta
+        # The total cost is straight between the intercepts that put a point on the margin.
+        cost = min(np.maximum(0, 1 - signs * (scores + each)).sum() for each in signs - scores)
+        assert height == pytest.approx(3 * cost + np.dot(theta, theta) / 2)
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_a_network_ends_in_different_places():
     restarts = network_restarts(OVERLAPPING, Progress())

@@ -3,6 +3,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -16,7 +19,7 @@ from svmdash.studies.kernels import feature_maps as maps
 from svmdash.studies.kernels import landmarks as by_hand
 from svmdash.studies.kernels.gallery import gallery
 from svmdash.studies.kernels.histograms import bin_by_bin, similarity_from_sum
-from svmdash.studies.kernels.strings import shared_substrings, substring_weights
+from svmdash.studies.kernels.strings import count_substrings, shared_substrings, substring_weights
 from svmdash.studies.plane.boundary import PlaneFits, similarities
 from svmdash.studies.plane.cells import out_of_fold_predictions, validation_plane
 from svmdash.studies.plane.linear import fit_line
@@ -110,6 +113,17 @@ def test_shared_substrings_add_up_to_the_kernel():
     assert found.parts.to_dict() == pytest.approx({"ana": 4 / 6, "nan": 1 / 6})
     assert found.value == pytest.approx(5 / 6)
     assert shared_substrings("", "ab", 3).value == 0
+
+
+@given(st.lists(st.text("ab \0é字😀", max_size=20), max_size=5), st.integers(1, 12))
+def test_substrings_are_counted_as_scikit_learn_counts_them(texts, length):
+    texts = [*texts, "abababababab"]
+    counter = CountVectorizer(
+        analyzer=lambda text: [text[at : at + length] for at in range(len(text) - length + 1)]
+    )
+    counts, places = count_substrings(texts, length)
+    np.testing.assert_array_equal(counts.toarray(), counter.fit_transform(texts).toarray())
+    assert ["".join(texts)[at : at + length] for at in places] == counter.get_feature_names_out().tolist()
 
 
 def test_the_model_leans_on_the_planted_motif():

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
 from svmdash.data.dataset import Dataset
 from svmdash.tuning.again import rows_behind, validation_predictions
@@ -70,9 +69,9 @@ def _nearest_tied(grid: Grid, C: float, value: float) -> Cell:
 def validation_confusion(data: Dataset, grid: Grid, cell: Cell) -> np.ndarray:
     """Return the validation rows' counts by [actual, predicted] class, over all the folds of one cell."""
     rows, predicted = validation_predictions(grid, cell)
-    return confusion_matrix(
-        rows_behind(grid, data).codes[rows], predicted, labels=np.arange(len(grid.classes))
-    )
+    count = len(grid.classes)
+    actual = rows_behind(grid, data).codes[rows].astype(int)
+    return np.bincount(actual * count + predicted, minlength=count**2).reshape(count, count)
 
 
 def never_predicted(counts: np.ndarray, classes: np.ndarray) -> list[object]:

@@ -1,10 +1,12 @@
 """What makes two texts alike to the string kernel, and what its SVM learns."""
 
+import sys
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
+from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
 from svmdash.data.dataset import Dataset
@@ -67,18 +69,37 @@ def message_column(data: Dataset) -> str | None:
 def two_examples(data: Dataset, column: str, code: int) -> list[str]:
     """Return the first two texts of a class."""
     rows = np.resize(np.flatnonzero(data.codes == code), 2)
-    return _texts(data.take(rows), column).tolist()
+    return _texts(data, column, rows)
 
 
 def shared_substrings(first: str, second: str, length: int) -> SharedSubstrings:
     pieces = substring_counter(length).build_analyzer()
-    first_counts = pd.Series(pieces(first), dtype=object).value_counts()
-    second_counts = pd.Series(pieces(second), dtype=object).value_counts()
-    products = (first_counts * second_counts).dropna().sort_values(ascending=False, kind="stable")
-    first_squares = int((first_counts**2).sum())
-    second_squares = int((second_counts**2).sum())
-    parts = products / np.sqrt(first_squares * second_squares)
+    first_counts = Counter(pieces(first))
+    second_counts = Counter(pieces(second))
+    shared = sorted(first_counts.keys() & second_counts.keys())
+    products = pd.Series([first_counts[each] * second_counts[each] for each in shared], shared, float)
+    first_squares = sum(count**2 for count in first_counts.values())
+    second_squares = sum(count**2 for count in second_counts.values())
+    parts = products.sort_values(ascending=False, kind="stable") / np.sqrt(first_squares * second_squares)
     return SharedSubstrings(parts, int(products.sum()), first_squares, second_squares)
+
+
+def count_substrings(texts: list[str], length: int) -> tuple[csr_matrix, np.ndarray]:
+    """Return the counts by [text, substring], and where each substring starts in the joined texts.
+
+    The substrings are in alphabetical order. They are numbered by adding one character at a time, which is
+    several times quicker than making a string of each, as `CountVectorizer` does.
+    """
+    characters = np.array(list(map(ord, "".join(texts))))
+    sizes = [len(text) for text in texts]
+    owners = np.repeat(np.arange(len(texts)), sizes)
+    starts = np.flatnonzero(np.arange(len(characters)) + length <= np.cumsum(sizes)[owners])
+    numbers = np.zeros(len(starts), np.int64)
+    for offset in range(length):
+        numbers, _ = pd.factorize(numbers * (sys.maxunicode + 1) + characters[starts + offset], sort=True)
+    places = np.empty(numbers.max() + 1, int)
+    places[numbers] = starts
+    return csr_matrix((np.ones(len(starts)), (owners[starts], numbers)), (len(texts), len(places))), places
 
 
 def substring_weights(
@@ -88,20 +109,23 @@ def substring_weights(
     negative, positive = classes
     rows = np.flatnonzero(np.isin(data.codes, classes) | (negative == REST))
     fitted = rows[stratified_sample(data.take(rows), _MAX_TEXTS)]
-    texts = _texts(data.take(fitted), column)
-    pieces = substring_counter(length).build_analyzer()
-    if not any(pieces(text) for text in texts):
+    # This is each text as the kernel reads it, with a run of white space as one space.
+    characters = substring_counter(1).build_analyzer()
+    texts = ["".join(characters(text)) for text in _texts(data, column, fitted)]
+    if max(map(len, texts)) < length:
         raise InputError(tr("No text has {length} characters. Choose shorter substrings.", length=length))
-    with reserved(_BYTES_A_CHARACTER * int(texts.str.len().sum()) + 4 * len(texts) ** 2, progress):
-        counter = CountVectorizer(analyzer=pieces)
-        counts = normalize(counter.fit_transform(texts))
+    with reserved(_BYTES_A_CHARACTER * sum(map(len, texts)) + 4 * len(texts) ** 2, progress):
+        counts, places = count_substrings(texts, length)
+        counts = normalize(counts)
         progress.report(0.5)
         gram = STRING.gram(counts, counts, length)
         path = solve(gram, np.where(data.codes[fitted] == positive, 1.0, -1.0), np.array([C]))
-        weights = pd.Series(counts.T @ path.beta[0], counter.get_feature_names_out())
-    strongest = weights[weights.abs().nlargest(SUBSTRINGS_SHOWN).index]
+        weights = counts.T @ path.beta[0]
+        largest = np.argsort(-np.abs(weights), kind="stable")[:SUBSTRINGS_SHOWN]
+    joined = "".join(texts)
+    strongest = pd.Series(weights[largest], [joined[place : place + length] for place in places[largest]])
     return SubstringWeights(strongest, len(fitted), len(rows), is_solved(gram, path))
 
 
-def _texts(data: Dataset, column: str) -> pd.Series:
-    return data.features[column].astype("str").fillna("")
+def _texts(data: Dataset, column: str, rows: np.ndarray) -> list[str]:
+    return data.features[column].iloc[rows].astype("str").fillna("").tolist()

@@ -66,8 +66,9 @@ def run_smo(plane: Plane, C: float, picks: tuple[Pick, ...] = ()) -> Run:
     }
     lines = [_line_for(plane.points, plane.signs, C, np.zeros(len(plane)))]
     pairs: list[Pair] = []
+    solver = _Solver(plane.points)
     while len(pairs) < MAX_STEPS and not is_optimal(lines[-1]):
-        stepped = smo_step(lines[-1], chosen.get(len(pairs))) or smo_step(lines[-1])
+        stepped = solver.step(lines[-1], chosen.get(len(pairs))) or solver.step(lines[-1], None)
         if stepped is None:
             break
         lines.append(stepped[0])
@@ -76,34 +77,42 @@ def run_smo(plane: Plane, C: float, picks: tuple[Pick, ...] = ()) -> Run:
 
 
 def smo_step(line: Line, pair: Pair | None = None) -> tuple[Line, Pair] | None:
-    """Return the line after one step and the pair that it changed, or None if the dual value cannot rise.
+    """Return the line after one step and the pair that it changed, or None if the dual value cannot rise."""
+    return _Solver(line.points).step(line, pair)
 
-    The solver picks from its working set, so a working set of two points makes it use that pair.
-    """
-    members = np.arange(len(line.signs)) if pair is None else np.array(pair)
-    size = len(members)
-    centred = line.points - line.points.mean(axis=0)
-    gram = LINEAR.gram(centred, centred, None)
-    beta = line.alpha * line.signs
-    residual = (line.signs - line.z)[members]
-    work = working_set(size)
-    work.rows[:size] = members
-    work.residual[:size] = residual
-    work.beta[:size] = beta[members]
-    work.lower[:size] = np.minimum(line.C * line.signs[members], 0)
-    work.upper[:size] = np.maximum(line.C * line.signs[members], 0)
-    work.diagonal[:size] = gram.diagonal()[members]
-    smo(gram, work, size, COMPACT, _SMALLEST_VIOLATION, 1)
 
-    changed = members[work.beta[:size] != beta[members]].tolist()
-    if len(changed) != 2:
-        return None
-    beta[members] = work.beta[:size]
-    # An α that rounding left just off its bound would count as free, and waste a step.
-    alpha = np.abs(beta)
-    alpha[alpha < _ROUNDING * alpha.max()] = 0
-    alpha[alpha > (1 - _ROUNDING) * line.C] = line.C
-    return _line_for(line.points, line.signs, line.C, alpha), (changed[0], changed[1])
+class _Solver:
+    """This holds what all the steps on some points share."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        centred = points - points.mean(axis=0)
+        self.gram = LINEAR.gram(centred, centred, None)
+        self.everyone = working_set(len(points))
+
+    def step(self, line: Line, pair: Pair | None) -> tuple[Line, Pair] | None:
+        """The solver picks from its working set, so a working set of two points makes it use that pair."""
+        members = np.arange(len(line.signs)) if pair is None else np.array(pair)
+        size = len(members)
+        beta = line.alpha * line.signs
+        bounds = line.C * line.signs[members]
+        work = self.everyone if pair is None else working_set(size)
+        work.rows[:size] = members
+        work.residual[:size] = (line.signs - line.z)[members]
+        work.beta[:size] = beta[members]
+        work.lower[:size] = np.minimum(bounds, 0)
+        work.upper[:size] = np.maximum(bounds, 0)
+        work.diagonal[:size] = self.gram.diagonal()[members]
+        smo(self.gram, work, size, COMPACT, _SMALLEST_VIOLATION, 1)
+
+        changed = members[work.beta[:size] != beta[members]].tolist()
+        if len(changed) != 2:
+            return None
+        beta[members] = work.beta[:size]
+        # An α that rounding left just off its bound would count as free, and waste a step.
+        alpha = np.abs(beta)
+        alpha[alpha < _ROUNDING * alpha.max()] = 0
+        alpha[alpha > (1 - _ROUNDING) * line.C] = line.C
+        return _line_for(line.points, line.signs, line.C, alpha), (changed[0], changed[1])
 
 
 def _line_for(points: np.ndarray, signs: np.ndarray, C: float, alpha: np.ndarray) -> Line:

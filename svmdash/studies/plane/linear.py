@@ -84,11 +84,11 @@ class Line:
     def penalty(self) -> float:
         return self.norm**2 / 2
 
-    @property
+    @cached_property
     def objective(self) -> float:
         return self.C * self.total_cost + self.penalty
 
-    @property
+    @cached_property
     def dual_value(self) -> float:
         theta = (self.alpha * self.signs) @ (self.points - self.points.mean(axis=0))
         return float(self.alpha.sum() - theta @ theta / 2)

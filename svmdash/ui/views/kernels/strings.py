@@ -38,7 +38,9 @@ def strings(workspace: Workspace, scene: Scene) -> None:
         data = stand_in(workspace, scene, "dna", why)
         classes = (0, 1)
         column = str(data.features.columns[0])
-    examples = two_examples(data, column, classes[1] if classes[0] == REST else classes[0])
+    examples = workspace.results.quick(
+        two_examples, data, column, classes[1] if classes[0] == REST else classes[0]
+    )
     first = _string(scene, "first", tr("First string"), settings.first, examples[0])
     second = _string(scene, "second", tr("Second string"), settings.second, examples[1])
     length = settings.k or 4
