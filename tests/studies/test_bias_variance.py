@@ -25,7 +25,12 @@ from svmdash.studies.bias_variance.heatmap import (
     validation_confusion,
     zoomed,
 )
-from svmdash.studies.bias_variance.resamples import decompose, decompose_cells, resample_counts
+from svmdash.studies.bias_variance.resamples import (
+    decompose,
+    decompose_cells,
+    decompose_grid,
+    resample_counts,
+)
 from svmdash.tuning.grid import TRAINING, VALIDATION
 from svmdash.tuning.spec import model_spec
 from tests.oracles import blobs, dataset
@@ -206,3 +211,12 @@ def test_ranges_extend_past_an_edge_and_zoom_around_a_cell():
     assert extended(grid.values, 0, 5) == (0.04, 5)
     assert zoomed(np.geomspace(1e-3, 1e3, 7), 10) == (1, 100)
     assert grid.with_metric("f1_macro").records is grid.records
+
+
+def test_each_cell_of_a_decomposed_grid_is_that_cell_decomposed_alone():
+    data = sample("moons", 80)
+    grid = svmdash.sweep(data, C=[0.03, 30], sigma=[0.05, 0.5, 5])
+    everywhere = decompose_grid(data, grid, Progress())
+    for row, column in np.ndindex(2, 3):
+        [alone] = decompose_cells(data, grid, grid.Cs[[row]], grid.values[[column]], Progress())
+        assert vars(everywhere[row][column]) == pytest.approx(vars(alone), abs=0.002)

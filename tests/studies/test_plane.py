@@ -5,6 +5,7 @@ from sklearn.preprocessing import scale
 
 from svmdash.io.samples import SAMPLES, sample
 from svmdash.studies.data import spread_of
+from svmdash.studies.plane.mesh import Mesh, thinned
 from svmdash.studies.plane.projection import DELETED, MAX_DRAWN_ROWS, REST, Edit, plane_of
 
 
@@ -52,3 +53,18 @@ def test_row_numbers_are_the_tables_in_a_sample():
     np.testing.assert_allclose(
         plane.in_units(plane.points), data.features.iloc[plane.row_numbers - 1, :2], atol=1e-9
     )
+
+
+def test_thinned_curves_keep_their_gaps_and_stay_close_to_every_point():
+    mesh = Mesh(np.array([[-3.0, -3], [3, 3]]))
+    x, y = mesh.points.T
+    levels = [x + y / 3, x**2 + y**2 - 4, np.sin(2 * x) - y * np.cos(y), x * 0 + 1]
+    curves = [np.vstack([mesh.curve(each), [np.nan, np.nan]]) for each in levels]
+    thin_curves = thinned(curves, 0.01)
+    assert sum(map(len, thin_curves)) < sum(map(len, curves)) / 2
+    for curve, thin in zip(curves, thin_curves, strict=True):
+        assert np.isnan(thin).sum() == np.isnan(curve).sum()
+        chords = np.diff(thin, axis=0)
+        for point in curve[~np.isnan(curve[:, 0])]:
+            shares = np.clip(((point - thin[:-1]) * chords).sum(axis=1) / (chords**2).sum(axis=1), 0, 1)
+            assert np.nanmin(np.linalg.norm(thin[:-1] + shares[:, None] * chords - point, axis=1)) < 0.01

@@ -11,6 +11,8 @@ from svmdash.runtime import memory
 from svmdash.runtime.pool import CORES, run_all
 from svmdash.runtime.progress import Progress
 from svmdash.studies.bias_variance.boundaries import Canvas
+from svmdash.studies.plane.mesh import thinned
+from svmdash.svm.kernels import GAUSSIAN
 from svmdash.tuning.grid import Grid
 from svmdash.tuning.refits import Refits
 
@@ -19,6 +21,12 @@ MAX_ROWS = 2000
 _LEAST_RESAMPLES = 15
 _MAX_PAIRS = 15_000
 """Many classes get fewer resamples, to keep the pairs of classes in all of them under this number."""
+_MAX_WORK_AHEAD = 60_000
+"""Work is cells × rows × pairs of classes. With the Gaussian kernel, this much takes about 0.2 s."""
+_MAX_ROWS_FOR_ONE_THREAD = 300
+"""Smaller fits are mostly Python, and threads would only wait for each other."""
+_UNSEEN_BEND = 1e-3
+"""This share of a picture's size is about half a pixel."""
 _GAP = np.full((1, 2), np.nan)
 
 
@@ -113,6 +121,18 @@ def decompose_through(
     return along_C, decompose_cells(data, grid, np.array([C]), grid.values, progress.step(1, 2))
 
 
+def is_quick_in_every_cell(data: Dataset, grid: Grid) -> bool:
+    """Return whether the whole grid takes little longer than one row and one column of it."""
+    work = len(grid.Cs) * len(grid.values) * len(data) * comb(len(data.classes), 2)
+    return grid.spec.kernel is GAUSSIAN and work <= _MAX_WORK_AHEAD
+
+
+def decompose_grid(data: Dataset, grid: Grid, progress: Progress) -> list[list[BiasVariance]]:
+    """Return the parts in every cell, by [C][value]."""
+    parts = decompose_cells(data, grid, grid.Cs, grid.values, progress)
+    return [parts[row :: len(grid.Cs)] for row in range(len(grid.Cs))]
+
+
 def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progress) -> list[np.ndarray]:
     """Return each resample's boundary, with a row of NaN between its pieces, or none if any stopped short."""
 
@@ -127,9 +147,12 @@ def resampled_boundaries(canvas: Canvas, C: float, value: float, progress: Progr
 
     with memory.reserved(5 * len(canvas.plane) * len(canvas.places), progress):
         gram = canvas.gram(value)
-        found = run_all(curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress)
+        workers = 1 if len(canvas.plane) <= _MAX_ROWS_FOR_ONE_THREAD else CORES
+        found = run_all(
+            curves, list(resample_counts(canvas.plane.codes, canvas.plane.rows)), progress, workers
+        )
     finished = [each for each in found if each is not None]
-    return finished if len(finished) == len(found) else []
+    return thinned(finished, _UNSEEN_BEND * canvas.plane.size) if len(finished) == len(found) else []
 
 
 def noise_floor(sample: str, noise: float, balanced: bool) -> float:

@@ -29,11 +29,14 @@ def resamples(workspace: Workspace, scene: Scene) -> None:
     cell_sliders(tuning, scene)
     train, grid, chosen, results = tuning.train, tuning.grid, tuning.chosen, workspace.results
     activity = tr("Fitting on {count} resamples", count=study.resamples_for(train))
-    at = np.array([chosen.C]), np.array([chosen.value])
-    [parts] = results.background(activity, study.decompose_cells, train, grid, *at)
+    if everywhere := _parts_in_every_cell(tuning, activity):
+        parts = everywhere[chosen.cell[0]][chosen.cell[1]]
+    else:
+        at = np.array([chosen.C]), np.array([chosen.value])
+        [parts] = results.background(activity, study.decompose_cells, train, grid, *at)
 
     _fits_chart(tuning, scene, parts, activity)
-    figure = heatmap_figure(grid, VALIDATION, choose=False, as_gamma=workspace.settings.gamma)
+    figure = results.quick(heatmap_figure, grid, VALIDATION, choose=False, as_gamma=workspace.settings.gamma)
     scene.chart(
         "validation",
         figure,
@@ -142,12 +145,27 @@ def _why_overfitting_counts_as_bias(parts: study.BiasVariance) -> str:
     )
 
 
+def _parts_in_every_cell(tuning: Tuning, activity: str) -> list[list[study.BiasVariance]] | None:
+    """Return a small table's parts all at once, so that the curves follow a drag and do not vanish."""
+    if tuning.chosen.grid is tuning.grid and study.is_quick_in_every_cell(tuning.train, tuning.grid):
+        return tuning.results.background(activity, study.decompose_grid, tuning.train, tuning.grid)
+    return None
+
+
+def _parts_along_the_axes(tuning: Tuning) -> tuple[list[study.BiasVariance], list[study.BiasVariance]]:
+    chosen = tuning.chosen
+    activity = tr("Measuring bias and variance along each axis")
+    if everywhere := _parts_in_every_cell(tuning, activity):
+        row, column = chosen.cell
+        return [each[column] for each in everywhere], everywhere[row]
+    return tuning.results.background(
+        activity, study.decompose_through, tuning.train, tuning.grid, chosen.C, chosen.value
+    )
+
+
 def _along_the_axes(tuning: Tuning, scene: Scene, floor: float | None) -> None:
     grid, chosen, own = tuning.grid, tuning.chosen, tuning.kernel.axis
-    activity = tr("Measuring bias and variance along each axis")
-    along_C, along_value = tuning.results.background(
-        activity, study.decompose_through, tuning.train, grid, chosen.C, chosen.value
-    )
+    along_C, along_value = _parts_along_the_axes(tuning)
     curves = [("along C", "C", grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C)]
     if own:
         axis = value_axis(grid, tuning.settings.gamma)
