@@ -72,9 +72,27 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
         "gridcolor": RULE,
         "zeroline": False,
         "automargin": True,
+        # The margins make room for every label, so Plotly need not measure each to see whether it fits.
+        "ticklabeloverflow": "allow",
         "tickfont": {"color": SOFT_INK, "size": 12},
     }
     return {"title": {"text": title, "standoff": 6, "font": {"size": 13}}, **look, **options}
+
+
+def with_fixed_margins(chart: Figure, left: int, bottom: int | None = None) -> Figure:
+    """Return a figure that has this many pixels for an axis's labels, and the axis's title at its edge.
+
+    It suits labels that change during a drag. They would otherwise move the title and the axes, and each
+    time Plotly would draw the whole chart again.
+    """
+    layout = dict(chart["layout"])
+    for name, side, pixels in (("yaxis", "l", left), ("xaxis", "b", bottom)):
+        if pixels is not None:
+            # Plotly keeps a title inside the chart, however far off it is asked to stand.
+            title = layout[name]["title"] | {"standoff": 2 * pixels}
+            layout[name] = layout[name] | {"automargin": False, "title": title}
+            layout["margin"] = layout["margin"] | {side: pixels}
+    return chart | {"layout": layout}
 
 
 def steady_range(low: float, high: float, step: float) -> list[float]:
@@ -83,6 +101,15 @@ def steady_range(low: float, high: float, step: float) -> list[float]:
     end = max(step * np.ceil(high / step - 1e-9), start + step)
     room = 0.03 * (end - start)
     return [float(start - room), float(end + room)]
+
+
+def spanning(xaxis: dict[str, Any], traces: list[Trace]) -> dict[str, Any]:
+    """Return an x axis that just holds some lines. Unlike Plotly's own range, it is not redrawn with them."""
+    places = np.concatenate([trace["x"] for trace in traces])
+    if len(np.unique(places)) < 2:
+        return xaxis
+    ends = np.array([places.min(), places.max()])
+    return xaxis | {"range": (np.log10(ends) if xaxis.get("type") == "log" else ends).tolist()}
 
 
 def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
@@ -97,6 +124,14 @@ def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
     if high - low <= 0.5:
         ticks = np.geomspace(10**low, 10**high, 4).tolist()
     return axis(title, type="log", tickvals=ticks, ticktext=[_tick_label(tick) for tick in ticks], **options)
+
+
+def round_ticks_axis(high: float) -> dict[str, Any]:
+    """Return an axis from 0, whose ticks are listed as those of `log_axis` are."""
+    power = 10 ** np.floor(np.log10(high / 8))
+    step = next(each * power for each in (1, 2, 5, 10) if each * power >= high / 8)
+    ticks = np.arange(0, high, step).tolist()
+    return axis(range=[0, high], tickvals=ticks, ticktext=[_tick_label(tick) for tick in ticks])
 
 
 def _tick_label(tick: float) -> str:

@@ -73,6 +73,15 @@ QUICK_DRAG = """async (slider) => {
   const timeOut = new Promise((resolve) => setTimeout(resolve, 20000, "no answer"));
   return Promise.race([drawn().then(() => "answered"), timeOut]);
 }"""
+# A text's box is taller than its letters, so boxes may meet by a few pixels.
+CRAMPED_LABELS = """() => [...document.querySelectorAll(".svm-plot")].flatMap((plot) => {
+  const box = (node) => node?.getBoundingClientRect();
+  const left = box(plot.querySelector(".ytitle"))?.right ?? box(plot).left + 3;
+  const bottom = box(plot.querySelector(".xtitle"))?.top ?? box(plot).bottom;
+  const wide = [...plot.querySelectorAll(".ytick text")].filter((label) => box(label).left < left - 3);
+  const deep = [...plot.querySelectorAll(".xtick text")].filter((label) => box(label).bottom > bottom + 3);
+  return [...wide, ...deep].map((label) => label.textContent);
+})"""
 WITHOUT_WEBGL = """
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -222,6 +231,30 @@ def test_a_phone_reaches_every_point(new_visitor):
     assert phone.query["points"] == "60_3.9_0_1"
     (left_again, _), _ = phone.press("Return to the first view").plot("margin").evaluate(RANGES)
     assert left_again == pytest.approx(left, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "path", ["/bias_variance?view=curves", "/kernels?view=gram", "/kernels?view=gallery"]
+)
+def test_a_presented_caption_is_in_view_under_two_rows_of_charts(visitor, path):
+    box = visitor.open(f"{path}&present=1").page.locator(".svm-caption").bounding_box()
+    assert box["y"] + box["height"] <= visitor.page.viewport_size["height"]
+
+
+@pytest.mark.parametrize("present", [0, 1])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/cost?view=convexity&C=0.01",
+        "/margin?view=solver&C=0.01",
+        "/margin?view=solver&C=1000&data=moons",
+        "/kernels?view=trick&degree=4&n=1000",
+        "/kernels?view=strings&k=12",
+        "/bias_variance?view=curves",
+    ],
+)
+def test_labels_fit_in_fixed_margins(visitor, path, present):
+    assert visitor.open(f"{path}&present={present}").page.evaluate(CRAMPED_LABELS) == []
 
 
 def test_presenting_on_a_small_projector(new_visitor):

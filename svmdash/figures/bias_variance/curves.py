@@ -13,8 +13,10 @@ from svmdash.figures.theme import (
     figure,
     line,
     named,
+    spanning,
     steady_range,
     upright,
+    with_fixed_margins,
 )
 from svmdash.tuning.grid import TRAINING, VALIDATION
 from svmdash.tuning.metrics import METRICS
@@ -43,7 +45,8 @@ def score_figure(
     span = _score_range(np.array([means - spreads, means + spreads]))
     if at is not None:
         traces.append(upright(float(at), span))
-    return figure(traces, xaxis, axis(METRICS[metric], range=span))
+    yaxis = axis(METRICS[metric], range=span)
+    return with_fixed_margins(figure(traces, spanning(xaxis, traces), yaxis), left=54)
 
 
 def _score_range(scores: np.ndarray) -> list[float]:

@@ -16,8 +16,10 @@ from svmdash.figures.theme import (
     figure,
     line,
     named,
+    spanning,
     steady_range,
     upright,
+    with_fixed_margins,
 )
 from svmdash.studies.bias_variance.resamples import BiasVariance
 from svmdash.studies.plane.projection import Plane
@@ -38,7 +40,9 @@ def parts_figure(
     if floor is not None:
         traces.append(line(x[[0, -1]], [floor] * 2, GOOD, 1.5, "dot", **named(tr("noise floor"))))
     span = steady_range(0, float(np.nanmax([0, *(y for trace in traces for y in trace["y"])])), 0.1)
-    return figure([*traces, upright(float(at), span)], xaxis, axis(tr("share of rows"), range=span))
+    yaxis = axis(tr("share of rows"), range=span)
+    traces.append(upright(float(at), span))
+    return with_fixed_margins(figure(traces, spanning(xaxis, traces), yaxis), left=54)
 
 
 def resamples_figure(plane: Plane, curves: list[np.ndarray]) -> Figure:

@@ -3,7 +3,17 @@
 import numpy as np
 
 from svmdash.figures.plane import curve_trace, curves_figure
-from svmdash.figures.theme import PURPLES, Figure, axis, colour_of, dots_at, figure, line, solid_figure
+from svmdash.figures.theme import (
+    PURPLES,
+    Figure,
+    axis,
+    colour_of,
+    dots_at,
+    figure,
+    line,
+    solid_figure,
+    with_fixed_margins,
+)
 from svmdash.studies.cost.convexity import ObjectiveSurface, Restart
 from svmdash.studies.plane.projection import Plane
 from svmdash.wording import tr
@@ -15,13 +25,15 @@ def contour_figure(surface: ObjectiveSurface, step: int) -> Figure:
     # The square root spreads the contours, which would otherwise all crowd on the steep walls.
     depth = np.sqrt(surface.heights - surface.heights.min())
     contours = {"type": "contour", "x": surface.first, "y": surface.second, "z": depth, "ncontours": 16}
-    traces = [contours | _SURFACE | {"line": {"width": 0}, "opacity": 0.75}]
-    for number, path in enumerate(surface.descents[:, : step + 1], 1):
-        marker = {"color": colour_of(number), "size": 10, "line": {"color": "white", "width": 1.5}}
-        traces += [line(path[:, 0], path[:, 1], colour_of(number), 2.5), dots_at(path[[0, -1]], marker)]
-    xaxis = axis("θ₁", range=surface.first[[0, -1]].tolist())
+    traces = [contours | _SURFACE | {"contours": {"showlines": False}, "opacity": 0.75}]
+    paths = surface.descents[:, : step + 1]
+    colours = [colour_of(number + 1) for number in range(len(paths))]
+    traces += [line(path[:, 0], path[:, 1], colour, 2.5) for path, colour in zip(paths, colours, strict=True)]
+    marker = {"color": colours * 2, "size": 10, "line": {"color": "white", "width": 1.5}}
+    traces.append(dots_at(np.concatenate([paths[:, 0], paths[:, -1]]), marker))
+    xaxis = axis("θ₁", range=surface.first[[0, -1]].tolist(), tickangle=0)
     yaxis = axis("θ₂", range=surface.second[[0, -1]].tolist())
-    return figure(traces, xaxis, yaxis)
+    return with_fixed_margins(figure(traces, xaxis, yaxis), left=64, bottom=42)
 
 
 def bowl_figure(surface: ObjectiveSurface, step: int) -> Figure:

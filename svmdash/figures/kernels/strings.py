@@ -2,7 +2,10 @@
 
 import pandas as pd
 
-from svmdash.figures.theme import Figure, axis, figure, literal
+from svmdash.figures.theme import Figure, axis, figure, literal, with_fixed_margins
+
+_MARGIN = 104
+_CHARACTERS_IN_THE_MARGIN = 12
 
 
 def substrings_figure(values: pd.Series, title: str, colours: list[str] | str) -> Figure:
@@ -20,4 +23,7 @@ def substrings_figure(values: pd.Series, title: str, colours: list[str] | str) -
     yaxis = axis(tickvals=places, ticktext=names, range=[max(len(values), 8) - 0.5, -0.5], showgrid=False)
     yaxis["tickfont"] = {"family": "monospace", "size": 13}
     # There is room for the longest substrings, so that the bars stay in place as the length changes.
-    return figure([bars], axis(title), yaxis, margin={"l": 104, "r": 16, "t": 4, "b": 40})
+    chart = figure([bars], axis(title), yaxis, margin={"l": _MARGIN, "r": 16, "t": 4, "b": 40})
+    # Other scripts can be wider, and Plotly has to measure them.
+    fits = all(text.isascii() and len(text) <= _CHARACTERS_IN_THE_MARGIN for text in values.index)
+    return with_fixed_margins(chart, _MARGIN) if fits else chart

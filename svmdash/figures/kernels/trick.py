@@ -18,6 +18,7 @@ from svmdash.figures.theme import (
     figure,
     line,
     named,
+    with_fixed_margins,
 )
 from svmdash.studies.kernels.trick import MAX_DEGREE, REACH, feature_count, kernel_multiplications, powers
 from svmdash.wording import tr
@@ -52,10 +53,14 @@ def products_figure(products: np.ndarray, degree: int) -> Figure:
         "marker": {"color": ACCENT},
         "hovertemplate": "%{customdata}: %{y:.4~g}<extra></extra>",
     }
-    xaxis = axis(tr("feature"), showgrid=False, showticklabels=False)
-    if len(names) <= _MAX_NAMED_BARS:
-        xaxis |= {"showticklabels": True, "tickvals": list(range(len(names))), "ticktext": names}
-    return figure([bars], xaxis, axis("φⱼ(x) × φⱼ(x′)", zeroline=True, zerolinecolor=SOFT_INK))
+    labels = names if len(names) <= _MAX_NAMED_BARS else []
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels}
+    xaxis = axis(tr("feature"), range=[-0.5, len(names) - 0.5], showgrid=False, **ticks)
+    low = min(float(products.min()), 0)
+    high = float(products.max())
+    span = [low - 0.05 * (high - low) if low else 0, high + 0.05 * (high - low)]
+    yaxis = axis("φⱼ(x) × φⱼ(x′)", range=span, zeroline=True, zerolinecolor=SOFT_INK)
+    return with_fixed_margins(figure([bars], xaxis, yaxis), left=60, bottom=56)
 
 
 def work_figure(columns: int, degree: int) -> Figure:
@@ -77,7 +82,7 @@ def work_figure(columns: int, degree: int) -> Figure:
         highest = max(max(trace["y"]) for trace in traces)
         yaxis = axis(title, range=[-0.03 * highest, 1.05 * highest])
     xaxis = axis(tr("degree d"), dtick=1, tickangle=0, range=[0.5, MAX_DEGREE + 0.5])
-    return figure(traces, xaxis, yaxis)
+    return with_fixed_margins(figure(traces, xaxis, yaxis), left=60, bottom=56)
 
 
 def _power(symbol: str, power: int) -> str:

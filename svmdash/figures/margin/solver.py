@@ -20,6 +20,8 @@ from svmdash.figures.theme import (
     line,
     log_axis,
     named,
+    round_ticks_axis,
+    with_fixed_margins,
 )
 from svmdash.studies.margin.solver import Run, forces
 from svmdash.studies.plane.projection import Plane
@@ -60,20 +62,26 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
 def progress_figure(run: Run, step: int) -> Figure:
     objectives = np.array([each.objective for each in run.lines])
     duals = np.array([each.dual_value for each in run.lines])
-    yaxis = axis(range=[0, 1.05 * objectives.max()])
-    if objectives.max() > _LOG_SCALE_PAST * objectives[-1]:
+    yaxis = round_ticks_axis(1.05 * objectives.max())
+    is_logarithmic = objectives.max() > _LOG_SCALE_PAST * objectives[-1]
+    if is_logarithmic:
         ends = np.array([duals[duals > 0].min(initial=objectives[-1]) / 2, objectives.max() * 1.5])
-        yaxis = log_axis("", ends, range=np.log10(ends).tolist())
-        duals[0] = np.nan  # A logarithmic axis has no place for the zero at the start.
+        # The logarithms are drawn on a plain axis, as a change of the axis's type redraws the whole chart.
+        ticks = log_axis("", ends)
+        places = np.log10(ticks["tickvals"]).tolist()
+        yaxis = axis(range=np.log10(ends).tolist(), tickvals=places, ticktext=ticks["ticktext"])
+        duals[duals <= 0] = np.nan  # A logarithmic axis has no place for the zero at the start.
     steps = np.arange(step + 1)
     traces = []
     for name, colour, values in ((tr("objective"), ACCENT, objectives), (tr("dual value"), GOOD, duals)):
-        traces.append(line(steps, values[steps], colour, 2.5, **named(name, "%{x}: %{y:.4~g}")))
-        traces.append(dots([step], values[[step]], {"color": colour, "size": 10}, cliponaxis=False))
+        heights = np.log10(values) if is_logarithmic else values
+        about = named(name, "%{x}: %{customdata:.4~g}")
+        traces.append(line(steps, heights[steps], colour, 2.5, customdata=values[steps], **about))
+        traces.append(dots([step], heights[[step]], {"color": colour, "size": 10}, cliponaxis=False))
     # Most of the gap closes in the first steps, so the axis grows only as it is needed.
     last = min(run.steps, 10 * (step // 10 + 1))
-    xaxis = axis(tr("step"), range=[-0.03 * last, last + 0.3], dtick=last // 6 + 1)
-    return figure(traces, xaxis, yaxis)
+    xaxis = axis(tr("step"), range=[-0.03 * last, last + 0.3], dtick=last // 6 + 1, tickangle=0)
+    return with_fixed_margins(figure(traces, xaxis, yaxis), left=52, bottom=42)
 
 
 def alpha_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Figure:
@@ -87,7 +95,7 @@ def alpha_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> Fi
     }
     yaxis = axis("α", range=[0, 1.05 * _largest_alpha(run)])
     xaxis = axis(tr("point"), dtick=1, showgrid=False, tickangle=0)
-    return figure([bars], xaxis, yaxis, margin={"l": 48, "r": 8, "t": 6, "b": 36})
+    return with_fixed_margins(figure([bars], xaxis, yaxis, margin={"r": 8, "t": 6}), left=64, bottom=42)
 
 
 def _largest_alpha(run: Run) -> float:

@@ -35,3 +35,10 @@ export function revived(value, look, key = "", owner = "") {
   if ("bdata" in value) return decoded(value);
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, revived(item, look, name, key)]));
 }
+
+// The other margins grow by themselves.
+export function makeRoomForLargeText({ margin, xaxis, yaxis }) {
+  margin.t *= PRESENTING.text;
+  if (yaxis.automargin === false) margin.l *= PRESENTING.text;
+  if (xaxis.automargin === false) margin.b *= PRESENTING.text;
+}

@@ -1,6 +1,6 @@
 // Puts a figure into a Plotly div. Styling the points is most of a redraw, so traces that stay are left alone.
 import { changesBetween } from "./changes.js";
-import { PRESENTING, revived } from "./figure.js";
+import { makeRoomForLargeText, revived } from "./figure.js";
 import { flattened, hasWebGL } from "./flat.js";
 import { withLegendStandIns } from "./legend.js";
 import { canRedraw, drawTrace, recalculate, rescale } from "./partial.js";
@@ -122,6 +122,7 @@ export class Painter {
   // Return the figure as Plotly takes it.
   prepared(figure, look, ranges) {
     const copy = revived({ ...figure, data: withLegendStandIns(figure.data) }, look);
+    if (look.present) makeRoomForLargeText(copy.layout);
     const prepared = this.flattened ? flattened(copy) : copy;
     if (ranges) setRanges(prepared.layout, ranges);
     return prepared;
@@ -129,7 +130,6 @@ export class Painter {
 
   react(job, ranges) {
     const { data, layout } = this.prepared(job.figure, job, ranges);
-    if (job.present) layout.margin.t *= PRESENTING.text;
     // A legend that gains or loses a line in mid-drag would move the axes under the pointer.
     this.hasHeldMargins = Boolean(job.held && this.div._fullLayout);
     if (this.hasHeldMargins) {

@@ -2,6 +2,7 @@
 // `Plotly.react` works through every trace, the legend and each tick's label, which takes far longer than drawing.
 // So this calls the trace's own module, as `Plotly.animate` does.
 import { TICKS, dataPaths, valueAt } from "./changes.js";
+import { moveLines } from "./lines.js";
 import { moveMarkers } from "./markers.js";
 
 const AT_ONCE = { duration: 0 };
@@ -47,16 +48,17 @@ export function drawTrace(plot, index) {
   if (full.type !== "scatter") {
     full._module.plot(plot, subplot, [points], layer);
     full._module.style(plot);
-  } else if (!moveMarkers(layer.node(), subplot, points)) {
+  } else if (!moveMarkers(layer.node(), subplot, points) && !moveLines(layer.node(), subplot, points)) {
     // With a transition, even of no length, the layer's other traces are left in place.
     full._module.plot(plot, subplot, [points], layer, AT_ONCE);
   }
 }
 
 // Return what a title's distance from its axis depends on. Every digit is as wide as the next.
-function depthOfLabels({ _id: id, _vals: ticks = [], _tickAngles: angles, title }) {
+function depthOfLabels({ _id: id, _vals: ticks = [], _tickAngles: angles, title, automargin }) {
   const angle = angles?.[`${id}tick`] || 0;
-  if (!title?.text || !ticks.length) return "";
+  // In a fixed margin, the title stands at the chart's edge.
+  if (!title?.text || !ticks.length || !automargin) return "";
   if (id === "x" && !angle) return "one line";
   const labels = ticks.map(({ text }) => text.replace(/\d/g, "0"));
   return angle + labels.reduce((widest, label) => (label.length > widest.length ? label : widest));
@@ -66,7 +68,12 @@ function depthOfLabels({ _id: id, _vals: ticks = [], _tickAngles: angles, title 
 function sortTicks(plot, { _id: id, _vals: ticks = [] }) {
   const places = ticks.map((tick) => tick.x);
   const inOrder = (one, other) => places.indexOf(one.x) - places.indexOf(other.x);
-  for (const kind of [`path.${id}grid`, `g.${id}tick`]) plot._fullLayout._cartesianlayer.selectAll(kind).sort(inOrder);
+  const layer = plot._fullLayout._cartesianlayer;
+  for (const kind of [`path.${id}grid`, `path.${id}tick`, `g.${id}tick`]) layer.selectAll(kind).sort(inOrder);
+}
+
+function withoutStandoff({ standoff, ...title }) {
+  return title;
 }
 
 // Draw the named axes of a layout, and every trace. This resolves to whether the titles are still in their places.
@@ -84,7 +91,12 @@ export async function rescale(Plotly, plot, names, layout) {
     if (axis.range) update[`${name}.range`] = [...axis.range];
     else update[`${name}.autorange`] = true;
   }
+  // For a title's standoff Plotly measures every label, though it is not about to draw the title.
+  const fixed = names.map((name) => plot._fullLayout[name]).filter((axis) => !axis.automargin);
+  const titles = fixed.map((axis) => axis.title);
+  for (const axis of fixed) axis.title = withoutStandoff(axis.title);
   const drawn = Plotly.relayout(plot, update);
+  fixed.forEach((axis, index) => (axis.title = titles[index]));
   for (const name of names) sortTicks(plot, plot._fullLayout[name]);
   await drawn;
   return !plot._fullLayout || depths() === before;
