@@ -103,6 +103,14 @@ def rerun_if_idle(connection: str, url_path: str) -> threading.Event:
     return is_over
 
 
+def is_unasked_run() -> bool:
+    """Return whether `rerun_if_idle` started this run, and not the browser."""
+    if not runtime.exists():
+        return False
+    found = runtime.get_instance()._session_mgr.get_active_session_info(connection_id())
+    return found is not None and found.session in _awaited_runs
+
+
 @cache
 def hand_over_elements_together() -> None:
     """Let a run's elements gather for a moment before the server's thread is woken to send them.

@@ -32,6 +32,7 @@ def page():
     compat.forget_uploaded_file(st.query_params.get("forget", ""))
     query = st.query_params.to_dict()
     st.json([compat.connection_id(), compat.came_by_back_or_forward(), shown.url_path, query])
+    st.text(compat.is_unasked_run())
     if "hold" in st.query_params:
         import time
         time.sleep(0.5)
@@ -176,6 +177,23 @@ def test_rerun_if_idle(browser):
     assert browser.shown() == [browser.id, False, "second", {"hold": "1"}]
     compat.rerun_if_idle(browser.id, "")
     assert browser.shown()[2] == ""
+
+
+def test_is_unasked_run(browser):
+    def said():
+        while not (element := browser.messages.get(timeout=10).delta.new_element).HasField("text"):
+            pass
+        while browser.runtime._session_mgr.get_session_info(browser.id).session._scriptrunner:
+            time.sleep(0.01)
+        browser.on_loop(lambda: None)
+        return element.text.body
+
+    compat.hand_over_elements_together()
+    for _ in range(2):
+        browser.start(query_string="")
+        assert said() == "False"
+        compat.rerun_if_idle(browser.id, "")
+        assert said() == "True"
 
 
 def test_keep_uploads_off_the_disk(monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from streamlit.delta_generator import DeltaGenerator
 
 from svmdash.ui.classroom.lesson import Step, settings_in
-from svmdash.ui.controls.widgets import literal_label, say
+from svmdash.ui.controls.widgets import literal_label, paragraph, say
 from svmdash.ui.translating import shown, st
 from svmdash.wording import joined, quoted, tr
 
@@ -22,9 +22,7 @@ def row_of_buttons() -> DeltaGenerator:
 
 
 def show_words(heading: str, text: str) -> None:
-    with st.container(key="card-words"):
-        say(heading, "lead")
-        say(text, "lead")
+    st.html(f'<div class="svm-card-words">{paragraph(heading, "lead")}{paragraph(text, "lead")}</div>')
 
 
 def heading_of(step: Step, number: int, count: int) -> str:

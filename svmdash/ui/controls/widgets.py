@@ -19,6 +19,8 @@ from svmdash.wording import BOLD
 
 _MAX_SHOWN_COLUMNS = 60
 
+Tone = Literal["note", "lead", "notice", "problem"]
+
 
 def start_page() -> None:
     """Make each bound widget take its value afresh, as the browser forgets them when the page changes."""
@@ -85,10 +87,14 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], None], **opti
     st.file_uploader(label, key=widget, on_change=hand_over, **options)
 
 
-def say(text: str, tone: Literal["note", "lead", "notice", "problem"] = "note") -> None:
+def say(text: str, tone: Tone = "note") -> None:
     """Show a paragraph. Streamlit's own alerts would read users' text as Markdown."""
+    st.html(paragraph(text, tone))
+
+
+def paragraph(text: str, tone: Tone) -> str:
     role = ' role="alert"' if tone == "problem" else ""
-    st.html(f'<p class="svm-{tone}"{role}>{html.escape(shown(text).replace(BOLD, ""))}</p>')
+    return f'<p class="svm-{tone}"{role}>{html.escape(shown(text).replace(BOLD, ""))}</p>'
 
 
 def download(label: str, name: str, content: Callable[[], bytes] | bytes, **options: Any) -> None:

@@ -76,6 +76,9 @@ def exchange_tokens(needs_answer: bool) -> tuple[bool, bool]:
     Returns whether the tab answered just now, and whether the page must wait for it to answer.
     """
     connection = _connection()
+    if connection.is_settled and compat.is_unasked_run():
+        st.empty()  # The tab has its token, and a whole room is waiting. This keeps the component's place.
+        return False, False
     answer = (st.session_state.get("tab") or {}).get("answer") or {}
     has_answered = not connection.is_settled and answer.get("offered") == connection.session.token
     if has_answered:
