@@ -1,6 +1,8 @@
 """Workbooks: merged cells, formulas, hidden sheets, and small files that ask for much memory."""
 
 import io
+import multiprocessing
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -115,3 +117,12 @@ def test_a_waiting_reader_that_was_killed_is_replaced():
     spare.kill()
     spare.wait()
     assert len(read_table(saved(new_book()))) == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks safely.")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_fork_that_shares_the_waiting_readers_pipe_does_not_stall_it(monkeypatch):
+    monkeypatch.setattr(isolation, "_MAX_SECONDS", 10)
+    read_table(saved(new_book()))
+    with multiprocessing.get_context("fork").Pool(1):
+        assert len(read_table(saved(new_book()))) == 4

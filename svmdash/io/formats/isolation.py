@@ -3,7 +3,8 @@
 calamine aborts its process when a workbook asks for too much memory, and SciPy can crash on a damaged
 MATLAB file. Neither may take the server with it. The scripts in `workers` import nothing of svmdash, so
 that they start quickly. Each prints a line when it is ready, reads a line of JSON and then the file from
-its standard input, and prints its answer.
+its standard input, and prints its answer. The JSON gives the file's `size`: the input may never end, as a
+fork of this process keeps a waiting worker's pipe open.
 """
 
 import atexit
@@ -45,6 +46,7 @@ def run_worker(
 
     A worker reads only one file. With `keep_spare`, another is then started, to wait for the next file.
     """
+    request = {**request, "size": len(content)}
     key = (os.getpid(), name)
     worker = _spares.pop(key, None) or _started(name)
     if worker.poll() is not None:

@@ -39,7 +39,7 @@ def is_word(cell: Any) -> bool:
 def main() -> None:
     print(flush=True)
     request = json.loads(sys.stdin.buffer.readline())
-    variables = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), spmatrix=False)
+    variables = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read(request["size"])), spmatrix=False)
     arrays: dict[str, Any] = {}
     for name, value in variables.items():
         if not name.startswith("__"):

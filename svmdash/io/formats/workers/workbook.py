@@ -161,7 +161,7 @@ def main() -> None:
     print(flush=True)
     request = json.loads(sys.stdin.buffer.readline())
     room = request["max_bytes"]
-    for piece in answer(sys.stdin.buffer.read(), request["sheet"], request["max_cells"]):
+    for piece in answer(sys.stdin.buffer.read(request["size"]), request["sheet"], request["max_cells"]):
         room -= sys.stdout.buffer.write(piece)
         if room < 0:
             raise MemoryError
