@@ -1,5 +1,6 @@
 """Who holds which file, and for how long."""
 
+import io
 import time
 from dataclasses import replace
 
@@ -133,3 +134,13 @@ def test_a_tight_host_keeps_few_cells_and_still_corrects_the_whole_table(monkeyp
     dropped = [whole.table.columns[1]]
     tight.adopt(trimmed.rebuilt(drop=dropped))
     assert tight.workspace.original.digest == whole.rebuilt(drop=dropped).data.digest != whole.data.digest
+
+
+def test_a_workbook_can_be_corrected_when_no_memory_is_left_to_read_it_again(monkeypatch):
+    mixed_table().to_excel(content := io.BytesIO(), index=False)
+    monkeypatch.setattr(memory, "is_tight", lambda: True)
+    session = Session()
+    session.receive("rows.xlsx", content.getvalue())
+    monkeypatch.setattr(memory, "allowance", lambda: 1000)
+    session.adopt(session.workspace.upload.rebuilt(label="plan"))
+    assert session.workspace.original.labels.name == "plan"

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from svmdash.data.dataset import Dataset
 from svmdash.errors import InputError
+from svmdash.io.formats.declared import Format
 from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
@@ -24,6 +25,8 @@ _PEAK_WHILE_BUILDING = 3
 """This is a multiple of the size of the cells."""
 _NAME_ONE_COLUMN = ("label", "group", "time")
 _FIRST_ROWS = 100
+_READ_APART = (Format.WORKBOOK, Format.MATLAB)
+"""Their readers get only the memory that is free, so on a tight host a second reading can be refused."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +95,7 @@ class Upload:
 
     def trimmed(self) -> "Upload":
         """Return the upload with only as many of its cells as a page shows."""
-        if self.table is None or len(self.table) <= _FIRST_ROWS:
+        if self.table is None or len(self.table) <= _FIRST_ROWS or self.table.format in _READ_APART:
             return self
         # A slice would keep the whole column alive.
         cells = {name: pa.concat_arrays([column[:_FIRST_ROWS]]) for name, column in self.table.cells.items()}
