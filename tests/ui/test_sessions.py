@@ -1,5 +1,6 @@
 """Who holds which file, and for how long."""
 
+import gzip
 import io
 import time
 from dataclasses import replace
@@ -144,3 +145,17 @@ def test_a_workbook_can_be_corrected_when_no_memory_is_left_to_read_it_again(mon
     monkeypatch.setattr(memory, "allowance", lambda: 1000)
     session.adopt(session.workspace.upload.rebuilt(label="plan"))
     assert session.workspace.original.labels.name == "plan"
+
+
+def test_an_archive_needs_the_room_of_the_table_inside_it(monkeypatch):
+    packed = gzip.compress(CONTENT)
+    session = Session()
+    monkeypatch.setattr(memory, "room", lambda: 8 * len(CONTENT) - 1)
+    session.receive("rows.csv.gz", packed)
+    assert "An archive counts at its unpacked size." in session.notices.pop()
+    assert not session.uploaded
+    monkeypatch.setattr(memory, "room", lambda: 8 * len(CONTENT))
+    session.receive("rows.csv.gz", packed)
+    assert len(session.workspace.original) == len(mixed_table())
+    session.receive("cut.csv.gz", packed[:200])
+    assert "damaged" in str(session.draft.problem)

@@ -21,6 +21,10 @@ _DESCRIPTIONS = ("readme", "license", "licence")
 
 def unpacked(content: bytes) -> bytes:
     """Return the one file in an archive. Anything else, a workbook included, is returned as it is."""
+    return _opened(_opened(content))  # A zip may hold a .gz.
+
+
+def _opened(content: bytes) -> bytes:
     try:
         if content.startswith(_GZIP):
             return _read_within_limit(gzip.open(io.BytesIO(content)))

@@ -42,7 +42,7 @@ class Options:
 
 
 def read_bytes(content: bytes, options: Options) -> Contents:
-    content = unpacked(unpacked(content))  # A zip may hold a .gz.
+    content = unpacked(content)
     if is_workbook(content):
         return _read_workbook(content, options)
     if is_matlab(content):

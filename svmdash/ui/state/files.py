@@ -11,14 +11,15 @@ from hashlib import blake2b
 from typing import Protocol
 
 from svmdash.errors import InputError
+from svmdash.io.formats.archives import unpacked
 from svmdash.io.limits import MAX_BYTES, MEGABYTE
 from svmdash.runtime import memory
 from svmdash.runtime.memory import MB
 from svmdash.ui.state import cache
-from svmdash.wording import tr
+from svmdash.wording import joined, tr
 
-PEAK_WHILE_READING = 8
-"""This is a multiple of the file's size."""
+_PEAK_WHILE_READING = 8
+"""This is a multiple of the file's unpacked size."""
 GRACE_SECONDS = 115
 """A tab that has lost its connection may come back for this long."""
 _MAX_KEPT_FOR_THE_ABSENT = 200 * MB
@@ -34,6 +35,18 @@ class HeldFile:
     @cached_property
     def digest(self) -> str:
         return blake2b(self.content, digest_size=16).hexdigest()
+
+    @cached_property
+    def unpacked_size(self) -> int:
+        """The size of the table in a .gz or a .zip, and otherwise that of the file."""
+        try:
+            return len(unpacked(self.content))
+        except InputError:
+            return len(self.content)  # Reading it will say what is wrong.
+
+    @property
+    def peak_while_reading(self) -> int:
+        return _PEAK_WHILE_READING * self.unpacked_size
 
 
 class Holder(Protocol):
@@ -81,31 +94,31 @@ class Registry:
 
     def admit(self, name: str, content: bytes) -> HeldFile:
         """Return the file as one that can be held, or refuse it if the server has no room to read it."""
-        if len(content) > largest_file():
-            raise InputError(
-                tr(
-                    "This server has memory for a file of up to {limit:.0f} MB, and this one is {size:.0f} "
-                    "MB. Upload a sample of its rows, or fewer of its columns, or run svmdash on your own "
-                    "computer.",
-                    limit=largest_file() / MEGABYTE,
-                    size=len(content) / MEGABYTE,
-                )
+        file = HeldFile(name, content)
+        size = file.unpacked_size
+        on_packing = [] if size == len(content) else [tr("An archive counts at its unpacked size.")]
+        if size > largest_file():
+            refusal = tr(
+                "This server has memory for a file of up to {limit:.0f} MB, and this one is {size:.0f} "
+                "MB. Upload a sample of its rows, or fewer of its columns, or run svmdash on your own "
+                "computer.",
+                limit=largest_file() / MEGABYTE,
+                size=size / MEGABYTE,
             )
-        needed = PEAK_WHILE_READING * len(content)
+            raise InputError(joined([refusal, *on_packing]))
         with self._lock:
-            self._limit_the_absent(needed)
+            self._limit_the_absent(file.peak_while_reading)
             self.held()
-        if needed > memory.room():
-            raise InputError(
-                tr(
-                    "The tables that are open on this server leave memory for a file of {room:.1f} MB, and "
-                    "this one is {size:.1f} MB. Remove a table that you no longer need, upload a sample of "
-                    "the rows, or try again when others have finished.",
-                    room=max(memory.room(), 0) / PEAK_WHILE_READING / MEGABYTE,
-                    size=len(content) / MEGABYTE,
-                )
+        if file.peak_while_reading > memory.room():
+            refusal = tr(
+                "The tables that are open on this server leave memory for a file of {room:.1f} MB, and "
+                "this one is {size:.1f} MB. Remove a table that you no longer need, upload a sample of "
+                "the rows, or try again when others have finished.",
+                room=max(memory.room(), 0) / _PEAK_WHILE_READING / MEGABYTE,
+                size=size / MEGABYTE,
             )
-        return HeldFile(name, content)
+            raise InputError(joined([refusal, *on_packing]))
+        return file
 
     def expire(self, now: float) -> bool:
         """Let go of visitors who have been away too long, and of results whose file has gone.
@@ -151,7 +164,7 @@ def _files_of(holders: Iterable[Holder]) -> dict[HeldFile, int]:
 
 def largest_file() -> int:
     """Return the size of the largest file that this host can read, in whole megabytes as bytes."""
-    affordable = (memory.budget() - memory.cache_allowance()) // PEAK_WHILE_READING
+    affordable = (memory.budget() - memory.cache_allowance()) // _PEAK_WHILE_READING
     return min(MAX_BYTES, affordable // MEGABYTE * MEGABYTE)
 
 

@@ -10,7 +10,6 @@ from svmdash.export.settings import SavedSettings, holds_settings, read_settings
 from svmdash.models.costs import cost_of_each_class
 from svmdash.runtime import memory
 from svmdash.studies.model.decision import Decision
-from svmdash.ui.state.files import PEAK_WHILE_READING
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Scope
 from svmdash.ui.state.settings import defaults_of, read_setting
@@ -91,7 +90,7 @@ def receive_table(session: Session, name: str, content: bytes) -> None:
 
 def _restored(session: Session, saved: SavedSettings, upload: Upload) -> Upload:
     file = upload.file
-    with memory.reserved(PEAK_WHILE_READING * len(file.content)):
+    with memory.reserved(file.peak_while_reading):
         found = restore(saved, file.content, file.name)
     session.notices.append(found.note)
     reading = found.data.schema.reading

@@ -9,7 +9,7 @@ from svmdash.io.second_table import read_second_table
 from svmdash.io.table import Table
 from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
-from svmdash.ui.state.files import PEAK_WHILE_READING, HeldFile
+from svmdash.ui.state.files import HeldFile
 from svmdash.ui.state.uploads import SecondFile
 from svmdash.ui.state.workspace import Workspace
 from svmdash.wording import tr
@@ -19,7 +19,7 @@ def read_for(
     data: Dataset, file: HeldFile, reading: Mapping[str, Any], progress: Progress | None = None
 ) -> Table:
     """Read a second file so that it lines up with the table as that is now read."""
-    with memory.reserved(PEAK_WHILE_READING * len(file.content), progress):
+    with memory.reserved(file.peak_while_reading, progress):
         return read_second_table(schema_of(data), file.content, name=file.name, **reading)
 
 

@@ -100,7 +100,7 @@ class Session:
     def files(self) -> dict[HeldFile, int]:
         draft = self.draft
         arriving = self._arriving
-        held = {arriving: _HELD_ONCE_READ * len(arriving.content)} if arriving else {}
+        held = {arriving: _HELD_ONCE_READ * arriving.unpacked_size} if arriving else {}
         if draft:
             held[draft.file] = draft.nbytes
         for workspace in list(self.workspaces.values()):
@@ -144,7 +144,7 @@ class Session:
         try:
             self._arriving = file = registry.admit(name, content)
             registry.held()
-            with memory.file_to_read(), _reading_turns.take(len(content)):
+            with memory.file_to_read(), _reading_turns.take(file.unpacked_size):
                 self.adopt(Upload(file).reread())
         except InputError as error:
             self.notices.append(str(error))

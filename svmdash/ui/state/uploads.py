@@ -15,7 +15,7 @@ from svmdash.io.loading import build_dataset, guess_label
 from svmdash.io.table import Table, file_content, read_table
 from svmdash.runtime import memory
 from svmdash.ui.state.cache import size_of
-from svmdash.ui.state.files import PEAK_WHILE_READING, HeldFile, registry
+from svmdash.ui.state.files import HeldFile, registry
 
 VALIDATION_FILE = "validation-file"
 TEST_FILE = "test-file"
@@ -139,11 +139,11 @@ class SecondFile:
     @property
     def nbytes(self) -> int:
         """Its cells and its results take about three times as much again as the file."""
-        return 4 * len(self.file.content)
+        return len(self.file.content) + 3 * self.file.unpacked_size
 
 
 def read_held(file: HeldFile, **reading: Any) -> Table:
-    with memory.reserved(PEAK_WHILE_READING * len(file.content)):
+    with memory.reserved(file.peak_while_reading):
         return read_table(file.content, name=file.name, **reading)
 
 
