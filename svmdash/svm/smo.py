@@ -66,15 +66,11 @@ def _run(
 ) -> tuple[int, int]:
     """Take up to `limit` steps. Return their number, and how many of them ended at a bound."""
     residual, beta, lower, upper, diagonal, can_rise, can_fall = work[1:8]
-    highest = np.int64(_LOWEST)
     for k in range(width):
-        rises = beta[k] < upper[k]
-        can_rise[k] = _VALUE if rises else 0
+        can_rise[k] = _VALUE if beta[k] < upper[k] else 0
+    for k in range(width):
         can_fall[k] = _VALUE if beta[k] > lower[k] else 0
-        bits = _bits(residual[k])
-        in_order = np.int64(bits ^ (bits >> 31 & 0x7FFFFFFF))  # Negative floats order against their bits.
-        highest = max(highest, np.int64(in_order << 32 | k if rises else _LOWEST))
-    i: Any = np.int64(highest & INDEX)
+    i: Any = _highest(residual, can_rise, width)
     gap = _gap(residual[i], residual, can_fall, width)
 
     clipped = 0
@@ -121,6 +117,17 @@ def _run(
             return steps + 1, clipped
         i = np.int64(best & INDEX)
     return limit, clipped
+
+
+@inner
+def _highest(residual: np.ndarray, can_rise: np.ndarray, width: int) -> np.int64:
+    """Return the position of the largest residual that can rise."""
+    highest = np.int64(_LOWEST)
+    for k in range(width):
+        bits = _bits(residual[k])
+        in_order = np.int64(bits ^ (bits >> 31 & 0x7FFFFFFF))  # Negative floats order against their bits.
+        highest = max(highest, np.int64(in_order << 32 | k if can_rise[k] else _LOWEST))
+    return np.int64(highest & INDEX)
 
 
 @inner

@@ -14,6 +14,7 @@ import numpy as np
 
 from svmdash.svm import stand_ins
 from svmdash.svm.compiled import compiled, inner, with_stand_in
+from svmdash.svm.diagonal import diagonal_step, is_almost_diagonal
 from svmdash.svm.dual import extremes, fill_bounds, intercept_of, reset, snapped, update_residual, widen
 from svmdash.svm.gram_rows import COMPACT, IN_PLACE, SPARSE, make_sparse
 from svmdash.svm.newton import newton_step
@@ -86,6 +87,7 @@ def advance_loop(
     if is_start:
         reached = 1 / (_LONGEST_STRIDE * reset(gram, signed_weights, dual))
         dual.is_sparse[0] = size >= _MIN_SPARSE_ROWS and make_sparse(gram, size, work.sparse)
+        dual.is_almost_diagonal[0] = size < _MIN_SPARSE_ROWS and is_almost_diagonal(gram, size, dual)
     limit = (50_000 + 100 * size) // (1 if is_hopeful else 20)
     for k in range(size):
         limit = 0 if dual.diagonal[k] >= LARGEST_ENTRY else limit
@@ -110,6 +112,10 @@ def advance_loop(
                 limit = 0
                 break
             rounds += 1
+            if rounds == 1 and dual.is_almost_diagonal[0]:
+                moved = diagonal_step(dual, size, top, bottom, work.rows)
+                update_residual(gram, work.rows, dual.moves, moved, dual.residual[:size])
+                continue
             if rounds > _MAX_SPARSE_ROUNDS:
                 dual.is_sparse[0] = False
             free, active, newton = _choose_rows(dual, size, top, bottom, stalled, work.rows)

@@ -58,6 +58,9 @@ class Dual(NamedTuple):
     upper: np.ndarray
     diagonal: np.ndarray
     moves: np.ndarray
+    inverse_row_sums: np.ndarray
+    is_almost_diagonal: np.ndarray
+    """Only where its first entry is set are the `inverse_row_sums` filled in."""
     is_sparse: np.ndarray
     """The first entry says whether the working set holds this problem's sparse Gram matrix."""
 

@@ -4,10 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 
+from svmdash.svm.diagonal import diagonal_step, is_almost_diagonal
+from svmdash.svm.dual import reset, widen
 from svmdash.svm.gram_rows import make_sparse
 from svmdash.svm.kernels import KERNELS
 from svmdash.svm.smo import working_set
 from svmdash.svm.solver import solve_path
+from svmdash.svm.workspace import blank_dual
 from tests.oracles import kernel_matrix
 
 CS = np.array([0.01, 0.3, 1, 10, 300])
@@ -59,6 +62,25 @@ def test_a_nearly_empty_gram_matrix_is_solved_exactly(sigma):
     gram = KERNELS["gaussian"].gram(points, points, sigma)
     assert njit(make_sparse)(gram, 1601, working_set(1601).sparse)
     assert_optimal(("gaussian", sigma), points, signs, np.ones(1601), np.array([0.01, 1, 100, 10_000]))
+
+
+@pytest.mark.parametrize(("C", "expected"), [(1.0, [1 / 3, 1 / 3, 1 / 3, -1]), (9.0, [0.5, 0.5, 0.5, -1.5])])
+def test_one_step_solves_rows_without_neighbours_as_on_paper(C, expected):
+    # With K = I, a free row has β = y − b. Three against one, Σβ = 0 gives b = ½, unless α stops at C.
+    gram, signs, dual = np.eye(4, dtype=np.float32), np.array([1.0, 1, 1, -1]), blank_dual(4)
+    reset(gram, signs, dual)
+    widen(signs, C, 1.0, dual)
+    assert is_almost_diagonal(gram, 4, dual)
+    assert not is_almost_diagonal(np.ones((4, 4), np.float32), 4, blank_dual(4))
+    assert diagonal_step(dual, 4, 1.0, -1.0, np.empty(4, np.uint32)) == 4
+    np.testing.assert_allclose(dual.beta[:4], expected)
+
+
+@pytest.mark.parametrize("kernel", [("gaussian", 0.1), ("linear", None)])
+def test_lonely_rows_beside_copies_and_blanks_are_solved(kernel):
+    points = np.vstack([np.eye(60), np.eye(60)[[1, 1, 1, 2, 3]], np.zeros((3, 60))])
+    signs = np.where(np.random.default_rng(0).random(68) < 0.4, 1.0, -1.0)
+    assert_optimal(kernel, points, signs, np.resize([1.0, 2, 0, 1], 68))
 
 
 def assert_optimal(kernel, points, signs, weights, Cs=CS):
