@@ -144,3 +144,10 @@ def test_a_copied_iframe_shows_one_view_with_the_chosen_controls(new_visitor):
     for word in ("Share", "Margin", "Upload", "take the tour"):
         assert word not in reader.text
     assert reader.type("σ", 0.05).readouts != readouts
+
+
+def test_a_step_of_the_tour_is_the_only_task_on_its_page(visitor):
+    tip = visitor.open("/?tour=15").page.locator(".svm-first")
+    assert tip.is_hidden()
+    visitor.press("Finish")
+    assert tip.is_visible()
