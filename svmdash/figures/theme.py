@@ -126,14 +126,6 @@ def log_axis(title: str, values: np.ndarray, **options: Any) -> dict[str, Any]:
     return axis(title, type="log", tickvals=ticks, ticktext=[_tick_label(tick) for tick in ticks], **options)
 
 
-def round_ticks_axis(high: float) -> dict[str, Any]:
-    """Return an axis from 0, whose ticks are listed as those of `log_axis` are."""
-    power = 10 ** np.floor(np.log10(high / 8))
-    step = next(each * power for each in (1, 2, 5, 10) if each * power >= high / 8)
-    ticks = np.arange(0, high, step).tolist()
-    return axis(range=[0, high], tickvals=ticks, ticktext=[_tick_label(tick) for tick in ticks])
-
-
 def _tick_label(tick: float) -> str:
     digits, _, exponent = f"{float(f'{tick:.3g}'):g}".partition("e")
     if not exponent:

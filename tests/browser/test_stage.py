@@ -257,6 +257,34 @@ def test_labels_fit_in_fixed_margins(visitor, path, present):
     assert visitor.open(f"{path}&present={present}").page.evaluate(CRAMPED_LABELS) == []
 
 
+def test_a_zoom_into_the_duality_gap_has_a_scale(visitor):
+    visitor.open("/margin?view=solver&steps=9").drag_point("progress", (1, 4.5), (9, 1))
+    assert visitor.plot("progress").locator(".ytick").count() >= 3
+
+
+def test_the_solvers_progress_changes_between_plain_and_logarithmic_ticks(visitor):
+    labels = visitor.plot("progress").locator(".ytick")
+    drawn = []
+    for C in (0.01, 1000):
+        visitor.open(f"/margin?view=solver&data=separable&steps=5&C={C}")
+        drawn.append(labels.all_text_contents())
+    assert "0" in drawn[0]
+    assert "0" not in drawn[1]
+    for C, expected in zip((0.01, 1000), drawn, strict=True):
+        visitor.type("C", C)
+        assert labels.all_text_contents() == expected
+
+
+def test_the_solvers_steps_are_labelled_at_round_numbers(visitor):
+    ticks = visitor.open("/margin?view=solver&C=1000&data=moons&steps=35").plot("progress").locator(".xtick")
+    assert ticks.all_text_contents() == ["0", "10", "20", "30", "40"]
+
+
+def test_the_frame_does_not_cut_off_a_points_number(visitor):
+    number = visitor.open("/margin?view=solver&steps=9").page.locator(".textpoint").first
+    assert number.evaluate("number => number.closest('[clip-path]') === null")
+
+
 def test_presenting_on_a_small_projector(new_visitor):
     visitor = new_visitor(viewport={"width": 1280, "height": 720}).open("/cost?view=objectives&present=1")
     charts = visitor.page.locator('.svm-main > .svm-chart:not([data-size="strip"]) .svm-plot')

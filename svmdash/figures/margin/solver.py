@@ -20,7 +20,6 @@ from svmdash.figures.theme import (
     line,
     log_axis,
     named,
-    round_ticks_axis,
     with_fixed_margins,
 )
 from svmdash.studies.margin.solver import Run, forces
@@ -30,6 +29,7 @@ from svmdash.wording import tr
 _LONGEST_ARROW = 0.25
 """This is a share of the picture's size."""
 _LOG_SCALE_PAST = 12
+_STEPS_BETWEEN_TICKS = (1, 2, 5, 10, 20, 50, 100)
 _CLEAR_RING = {"size": 20, "color": "rgba(0,0,0,0)"}
 """This unseen marker keeps a point's number clear of its ring."""
 
@@ -47,6 +47,7 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
         "text": [f"{each + 1}" for each in labelled],
         "textposition": "top center",
         "textfont": {"color": INK, "size": 12},
+        "cliponaxis": False,  # The highest point's number may stand above the frame.
     }
     traces += [
         curve_trace(
@@ -62,14 +63,16 @@ def forces_figure(plane: Plane, run: Run, step: int, ringed: Sequence[int]) -> F
 def progress_figure(run: Run, step: int) -> Figure:
     objectives = np.array([each.objective for each in run.lines])
     duals = np.array([each.dual_value for each in run.lines])
-    yaxis = round_ticks_axis(1.05 * objectives.max())
+    # Both kinds of axis have the same keys, so that one can be redrawn as the other.
+    yaxis = axis(range=[0, 1.05 * objectives.max()], tickmode="auto", tickvals=[], ticktext=[])
     is_logarithmic = objectives.max() > _LOG_SCALE_PAST * objectives[-1]
     if is_logarithmic:
         ends = np.array([duals[duals > 0].min(initial=objectives[-1]) / 2, objectives.max() * 1.5])
         # The logarithms are drawn on a plain axis, as a change of the axis's type redraws the whole chart.
         ticks = log_axis("", ends)
         places = np.log10(ticks["tickvals"]).tolist()
-        yaxis = axis(range=np.log10(ends).tolist(), tickvals=places, ticktext=ticks["ticktext"])
+        span = np.log10(ends).tolist()
+        yaxis = axis(range=span, tickmode="array", tickvals=places, ticktext=ticks["ticktext"])
         duals[duals <= 0] = np.nan  # A logarithmic axis has no place for the zero at the start.
     steps = np.arange(step + 1)
     traces = []
@@ -80,7 +83,8 @@ def progress_figure(run: Run, step: int) -> Figure:
         traces.append(dots([step], heights[[step]], {"color": colour, "size": 10}, cliponaxis=False))
     # Most of the gap closes in the first steps, so the axis grows only as it is needed.
     last = min(run.steps, 10 * (step // 10 + 1))
-    xaxis = axis(tr("step"), range=[-0.03 * last, last + 0.3], dtick=last // 6 + 1, tickangle=0)
+    apart = next(each for each in _STEPS_BETWEEN_TICKS if last <= 5 * each)
+    xaxis = axis(tr("step"), range=[-0.03 * last, last + 0.3], dtick=apart, tickangle=0)
     return with_fixed_margins(figure(traces, xaxis, yaxis), left=52, bottom=42)
 
 

@@ -8,7 +8,7 @@ const MARKERS = {
   contour: [],
 };
 const AXES = ["xaxis", "yaxis"];
-export const TICKS = ["dtick", "tickvals", "ticktext"];
+export const TICKS = ["dtick", "tickmode", "tickvals", "ticktext"];
 
 export function valueAt(owner, path) {
   return path.split(".").reduce((value, key) => value?.[key], owner);
