@@ -257,6 +257,17 @@ def test_labels_fit_in_fixed_margins(visitor, path, present):
     assert visitor.open(f"{path}&present={present}").page.evaluate(CRAMPED_LABELS) == []
 
 
+def test_a_saved_chart_has_its_axis_titles_clear_of_its_edges(visitor):
+    with visitor.open("/cost?view=convexity").page.expect_download() as started:
+        visitor.page.get_by_role("button", name="Save this chart as SVG").first.click()
+    picture = Path(started.value.path()).read_text("utf-8")
+    visitor.page.goto("about:blank")
+    visitor.page.set_content(f'<body style="margin: 0">{picture}</body>')
+    across, upright = (visitor.page.locator(f".{name}title").bounding_box() for name in "xy")
+    assert upright["x"] >= 12
+    assert across["y"] + across["height"] <= visitor.page.locator("svg").bounding_box()["height"] - 6
+
+
 def test_a_zoom_into_the_duality_gap_has_a_scale(visitor):
     visitor.open("/margin?view=solver&steps=9").drag_point("progress", (1, 4.5), (9, 1))
     assert visitor.plot("progress").locator(".ytick").count() >= 3

@@ -3,6 +3,7 @@ const WIDTH = 900;
 const HEIGHT = 560;
 const PNG_SCALE = 3;
 const TITLE = { size: 18, lineHeight: 24, characters: 84 };
+const AXIS_TITLE_STANDOFF = 6;
 const PLAIN_LOOK = { swaps: null, present: false };
 
 function wrapped(text) {
@@ -25,9 +26,18 @@ function fileName(parts, format) {
   return `${words.join("-")}.${format}`;
 }
 
+// A file is drawn only once, so its margins can fit its labels. In a fixed margin a title would touch the edge.
+function freeMargins({ xaxis, yaxis }) {
+  for (const axis of [xaxis, yaxis].filter(({ automargin }) => automargin === false)) {
+    axis.automargin = true;
+    axis.title.standoff = AXIS_TITLE_STANDOFF;
+  }
+}
+
 function titledFigure({ figure, painter, plot, spec }) {
   const { data, layout } = painter.prepared(figure, PLAIN_LOOK, painter.zoom ?? painter.widened);
   if (painter.solid) layout.scene.camera = plot._fullLayout.scene.camera;
+  freeMargins(layout);
   const lines = wrapped((spec.title || spec.about).replace(/\.$/, ""));
   // A file cannot count on the page's font.
   layout.font.family = "Helvetica, Arial, sans-serif";
