@@ -296,6 +296,12 @@ def test_the_frame_does_not_cut_off_a_points_number(visitor):
     assert number.evaluate("number => number.closest('[clip-path]') === null")
 
 
+def test_a_long_number_fits_in_its_box(visitor):
+    box = visitor.open("/?sigma=0.001234").page.get_by_label("σ, typed")
+    assert box.input_value() == "0.001234"
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
 def test_presenting_on_a_small_projector(new_visitor):
     visitor = new_visitor(viewport={"width": 1280, "height": 720}).open("/cost?view=objectives&present=1")
     charts = visitor.page.locator('.svm-main > .svm-chart:not([data-size="strip"]) .svm-plot')

@@ -1,6 +1,7 @@
 // A slider that reports while it moves, with a box for typing a value, and perhaps a button that plays it.
 import { element, filled, icon, setText, withAttributes } from "./dom.js";
 
+const CHARACTERS_THAT_FIT = 6;
 const DECADES_PER_STEP = 0.05;
 // Playing aims to take this long, within the limits for one step.
 const PLAY_MS = 15000;
@@ -108,6 +109,8 @@ export class Slider {
 
   announce(text) {
     this.typed.value = text;
+    // The box grows for a long number, which would read as another one if its end were cut off.
+    this.root.style.setProperty("--characters", Math.max(text.length, CHARACTERS_THAT_FIT));
     this.range.setAttribute("aria-valuetext", text);
   }
 
