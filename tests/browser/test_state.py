@@ -2,6 +2,7 @@
 
 import io
 import random
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -166,3 +167,50 @@ def test_a_random_walk(visitor, seed):
         assert (visitor.chosen("Data"), visitor.chosen("Label")) == (current, labels[current]), step
         assert f"{sizes[current]} rows" in visitor.text
         assert classes[labels[current]] <= set(visitor.page.locator(".legendtext").all_text_contents()), step
+
+
+LAGGING = """
+const send = WebSocket.prototype.send;
+window.unsent = 0;
+WebSocket.prototype.send = function (message) {
+  if (!window.lag) return send.call(this, message);
+  window.unsent += 1;
+  setTimeout(() => { send.call(this, message); window.unsent -= 1; }, window.lag);
+};
+"""
+
+
+@contextmanager
+def on_a_slow_network(visitor):
+    """What the visitor does meanwhile is all sent before any of it is answered."""
+    visitor.page.evaluate(LAGGING + "window.lag = 2500")
+    yield
+    visitor.page.wait_for_function("window.unsent >= 2")
+    visitor.page.wait_for_function("window.unsent === 0")
+    visitor.page.evaluate("window.lag = 0")
+    visitor.page.wait_for_timeout(1000)
+    visitor.settle()
+
+
+def test_a_message_under_way_does_not_give_a_table_the_label_of_another(visitor):
+    visitor.open("/margin").upload("first.csv", csv_bytes(table(60, site=np.arange(60) // 20)))
+    visitor.choose("Label", "site").upload("second.csv", csv_bytes(table(90, site=np.arange(90) // 30)))
+    assert visitor.chosen("Label") == "label"
+    with on_a_slow_network(visitor):
+        visitor.page.get_by_test_id("stSidebar").get_by_role("combobox").first.click()
+        visitor.page.get_by_role("option", name="first.csv").click()
+        visitor.page.wait_for_timeout(800)
+        visitor.page.get_by_label("C, typed").fill("5")
+        visitor.page.keyboard.press("Enter")
+    assert (visitor.chosen("Data"), visitor.chosen("Label")) == ("first.csv", "site")
+
+
+def test_a_message_under_way_does_not_bring_back_the_view_of_the_last_step(visitor):
+    expected = visitor.open("/?tour=3").query["view"]
+    assert visitor.open("/?tour=2").query["view"] != expected
+    visitor.tab("Convexity").tab("The objective")
+    with on_a_slow_network(visitor):
+        visitor.page.get_by_role("button", name="Next").click()
+        visitor.page.wait_for_timeout(1800)
+        visitor.page.get_by_role("button", name="Present").click()
+    assert (visitor.query["tour"], visitor.query["view"]) == ("3", expected)

@@ -18,7 +18,7 @@ from svmdash.ui.app.teach import teach_dialog
 from svmdash.ui.classroom.rehearsal import as_rehearsed
 from svmdash.ui.classroom.room import Room, rooms
 from svmdash.ui.classroom.steps import attend, rejoin
-from svmdash.ui.controls.widgets import say, start_page
+from svmdash.ui.controls.widgets import binding, say, start_page
 from svmdash.ui.stage.component import stage
 from svmdash.ui.stage.scene import draw_scene
 from svmdash.ui.state import address
@@ -183,10 +183,10 @@ def _open_tab(
     names: dict[str, str] = {}
     for each in views:
         names.setdefault(shown(each.title), each.name)
-    key = f"tabs-{page}-{session.language}"
-    st.session_state[key] = shown(view.title)
+    title = shown(view.title)
 
-    def switch() -> None:
-        session.workspace.update(view=names[st.session_state[key]])
+    def switch(chosen: str) -> None:
+        session.workspace.update(view=names[chosen])
 
-    return st.tabs(list(names), key=key, on_change=switch)[list(names).index(shown(view.title))]
+    tabs = st.tabs(list(names), **binding(f"tabs-{page}-{session.language}", title, switch))
+    return tabs[list(names).index(title)]

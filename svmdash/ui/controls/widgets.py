@@ -31,7 +31,20 @@ def bound(
     widget: Callable[..., Any], label: str, value: Any, on: Callable[[Any], object], /, **options: Any
 ) -> None:
     """Draw a widget that shows `value`, and hands any change to `on`."""
-    key = options.pop("key", f"bound-{label}")
+    widget(label, **binding(options.pop("key", f"bound-{label}"), value, on), **options)
+
+
+def binding(name: str, value: Any, on: Callable[[Any], object]) -> dict[str, Any]:
+    """Return the keywords with which a widget shows `value`, and hands any change to `on`."""
+    last_values = st.session_state.setdefault("last_values", {})
+    replacements = st.session_state.setdefault("replacements", Counter())
+    # A message that is under way still reports the old value, and that would pass for the visitor's choice.
+    # So a value that was changed from elsewhere gets a new widget.
+    if last_values.get(name, value) != value:
+        replacements[name] += 1
+    last_values[name] = value
+    number = replacements[name]
+    key = f"{name}-{number}"
     drawn = st.session_state.setdefault("shown_values", {})
     # The stage reruns many times a second. Setting it each time would undo what is being typed.
     if key not in st.session_state or key not in drawn or drawn[key] != value:
@@ -39,10 +52,13 @@ def bound(
         drawn[key] = value
 
     def changed() -> None:
+        if replacements[name] != number:
+            return  # Streamlit also calls back for a widget that has gone.
         drawn.pop(key, None)
+        last_values.pop(name, None)
         on(st.session_state[key])
 
-    widget(label, key=key, on_change=changed, **options)
+    return {"key": key, "on_change": changed}
 
 
 def menu(
