@@ -13,8 +13,10 @@ from sklearn.svm import SVC
 
 from svmdash.export.csv import csv_bytes
 from svmdash.io.samples import mixed_table, sample
+from svmdash.runtime import memory
+from svmdash.runtime.progress import Progress
 from svmdash.ui.app import tour
-from svmdash.ui.state.runs import runs_of
+from svmdash.ui.state.runs import go_back, runs_of
 from svmdash.ui.state.tuning import Tuning
 from tests.ui.tab import Tab
 
@@ -219,3 +221,19 @@ def test_a_duplicated_tab_has_the_runs_and_then_goes_its_own_way():
     assert [(run.model, run.cell, run.settings) for run in runs_of(tab.workspace)] == before
     assert len(runs_of(tab.reload().send("kernel", "polynomial").workspace)) == 3
     assert [(run.model, run.cell, run.settings) for run in runs_of(first)] == before
+
+
+def test_edits_and_runs_wait_while_the_server_is_too_busy_to_read_their_table(monkeypatch):
+    tab = Tab("/bias_variance?kernel=gaussian").upload(SUBSCRIBERS)
+    run = runs_of(tab.workspace)[0]
+    before = tab.go("margin").tap("margin", 0, 0).workspace.plane.digest
+    settings = tab.choose("Label", "plan").send("C", "7").settings
+    monkeypatch.setattr(memory, "PATIENCE_SECONDS", 0)
+    with memory.reserved(memory.budget(), Progress()):
+        tab.session.restore_edits()
+        assert "busy" in tab.session.notices.pop()
+        go_back(tab.session, run)
+        assert "busy" in str(tab.session.draft.problem)
+    assert tab.settings == settings
+    tab.session.restore_edits()
+    assert tab.workspace.plane.digest == before

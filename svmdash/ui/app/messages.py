@@ -20,7 +20,7 @@ def show_messages(session: Session, page: str) -> None:
         _draft_problem(session, session.draft)
     workspace = session.workspace
     if workspace.set_aside:
-        _edits_set_aside(workspace)
+        _edits_set_aside(session)
     if workspace.settings.points and page != "margin":
         _edits_in_use(workspace)
 
@@ -64,13 +64,14 @@ def _draft_problem(session: Session, draft: Upload) -> None:
         )
 
 
-def _edits_set_aside(workspace: Workspace) -> None:
+def _edits_set_aside(session: Session) -> None:
+    workspace = session.workspace
     with st.container(horizontal=True, vertical_alignment="center"):
         sentences: list[str] = [tr("What you placed by hand was set aside.")]
         if workspace.displaced[-1].rows_version != workspace.rows_version:
             sentences.append(tr("Bringing it back also undoes your later corrections of the table."))
         say(joined(sentences), "notice")
-        st.button(tr("Bring it back"), icon=":material/undo:", on_click=workspace.restore_edits)
+        st.button(tr("Bring it back"), icon=":material/undo:", on_click=session.restore_edits)
         st.button(
             tr("Dismiss"),
             key="dismiss-edits",

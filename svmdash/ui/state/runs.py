@@ -79,4 +79,6 @@ def go_back(session: Session, run: Run) -> None:
     then, now = run.upload, workspace.upload
     if then and now and (then.reading, then.building) != (now.reading, now.building):
         session.adopt(then.reread())
+        if session.draft:
+            return  # The run's settings are for a reading that is not in use.
     workspace.replace_settings(replace(workspace.settings, **run.settings))

@@ -179,6 +179,12 @@ class Session:
                 )
             )
 
+    def restore_edits(self) -> None:
+        try:
+            self.workspace.restore_edits()
+        except InputError as error:
+            self.notices.append(str(error))
+
     def remove(self, workspace: Workspace) -> None:
         """Let go of an upload. If it is in use, the table before it comes back."""
         del self.workspaces[workspace.id]

@@ -147,13 +147,22 @@ class Workspace:
         return self.displaced[-1] if self.displaced else None
 
     def restore_edits(self) -> None:
-        """Bring back the edits that were set aside, with the rows and the reading that they stood on."""
-        if not self.displaced:
+        """Bring back the edits that were set aside, with the rows and the reading that they stood on.
+
+        If the file cannot be read again now, this raises `InputError` and changes nothing.
+        """
+        snapshot = self.set_aside
+        if snapshot is None:
             return
-        snapshot = self.displaced.pop()
-        self.change_rows()
+        upload = None
         if snapshot.upload and snapshot.rows_version != self.rows_version:
-            self._use(snapshot.upload.reread())
+            upload = snapshot.upload.reread()
+            if upload.problem:
+                raise upload.problem
+        self.displaced.pop()
+        self.change_rows()
+        if upload:
+            self._use(upload)
             self.rows_version = snapshot.rows_version
         self._apply(replace(self.settings, **snapshot.settings))
 
