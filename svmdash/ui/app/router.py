@@ -6,6 +6,7 @@ from pathlib import Path
 from svmdash.languages import language_for
 from svmdash.ui.app.hosting import fit_the_host
 from svmdash.ui.app.pages import MENU_TITLES
+from svmdash.ui.app.sockets import send_without_delay
 from svmdash.ui.app.startup import prepare_process
 from svmdash.ui.translating import current_language, set_language, st
 
@@ -22,6 +23,7 @@ def script_of(page: str) -> Path:
 
 def _navigation() -> st.Page:
     prepare_process()
+    send_without_delay(st.get_option("server.port"))
     fit_the_host()
     if "arrival" not in st.session_state:
         # The navigation is drawn before the address is followed.
