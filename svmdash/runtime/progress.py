@@ -54,11 +54,18 @@ class Progress:
         self.report(index / count)
         if activity is not None:
             self.whole.activity = activity
+        return self._part(self._start + self._span * index / count, self._span / count)
+
+    def aside(self) -> "Progress":
+        """Return a handle for work that belongs to this job, but takes no share of its progress bar."""
+        return self._part(self.whole.share_done, 0.0)
+
+    def _part(self, start: float, span: float) -> "Progress":
         part = Progress()
         part.flag = self.flag
         part._whole = self.whole
-        part._start = self._start + self._span * index / count
-        part._span = self._span / count
+        part._start = start
+        part._span = span
         return part
 
 

@@ -102,9 +102,6 @@ class Search:
     def extend(self, grid: Grid, progress: Progress, *, Cs: bool = True, values: bool = True) -> Grid:
         """Add values of C or σ for as long as the best cell lies on an edge where the score still rises."""
         values = values and grid.spec.kernel.has_sigma and bool((np.diff(grid.values) > 0).all())
-        # Extensions are rare and short, so they can be stopped but take no share of the progress bar.
-        unseen = Progress()
-        unseen.flag = progress.flag
         for turn in range(_MAX_EXTENSIONS if Cs or values else 0):
             edges = [edge for edge in grid.rising_edges if (Cs if edge.along_C else values)]
             if not edges:
@@ -116,7 +113,7 @@ class Search:
             strip = self.blank_grid(
                 grid.spec, added if along_C else grid.Cs, grid.values if along_C else added
             )
-            strip = self.fill(strip, unseen)
+            strip = self.fill(strip, progress.aside())  # Extensions are rare and short.
             low, high = (grid, strip) if upwards else (strip, grid)
             grid = replace(
                 grid,

@@ -8,6 +8,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 import svmdash
 from svmdash import sweep
+from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
 from svmdash.tuning import plan, rechecks
 from svmdash.tuning.choice import Edge, rising_edges, smoothed
@@ -42,14 +43,18 @@ def test_only_an_edge_that_still_rises_counts():
     assert rising_edges(np.minimum(slope, 0.8), (6, 0), STEPS, STEPS) == []
 
 
-def test_an_extended_grid_holds_what_a_sweep_of_its_values_would():
+def test_an_extended_grid_holds_what_a_sweep_of_its_values_would(monkeypatch):
     points = np.random.default_rng(0).uniform(size=(300, 2))
     data = dataset(points, (points * 3).astype(int).sum(axis=1) % 2)
     spec = model_spec(data)
     search = Search.planned(data, [spec], cv=3, metric="auto", seed=0, Cs=3, values=3)
     progress = Progress()
     narrow = search.fill(search.blank_grid(spec, np.array([0.1, 0.3, 1]), np.array([1.0, 2, 4])), progress)
+    waiting, usual = [], memory.reserved
+    monkeypatch.setattr(memory, "reserved", lambda size, job: waiting.append(job.whole) or usual(size, job))
     grid = search.extend(narrow, progress)
+    assert set(waiting) == {progress}  # So the page can show its place in the queue.
+    assert progress.share_done == 1
     assert grid.Cs.max() > 1
     assert grid.values.min() < 1
     assert grid.best_score > narrow.best_score + 0.05
