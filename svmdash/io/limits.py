@@ -2,6 +2,7 @@
 
 from svmdash.errors import InputError
 from svmdash.runtime import memory
+from svmdash.runtime.estimates import will_need
 from svmdash.wording import tr
 
 MEGABYTE = 2**20
@@ -90,3 +91,4 @@ def check_memory(size: int) -> None:
                 limit=memory.budget() // memory.MB,
             )
         )
+    will_need(size)

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.io import savemat
+from sklearn.datasets import dump_svmlight_file
 
 from svmdash.export.csv import csv_bytes
 from svmdash.io.samples import mixed_table, sample
@@ -159,3 +161,30 @@ def test_an_archive_needs_the_room_of_the_table_inside_it(monkeypatch):
     assert len(session.workspace.original) == len(mixed_table())
     session.receive("cut.csv.gz", packed[:200])
     assert "damaged" in str(session.draft.problem)
+
+
+@pytest.mark.parametrize("kind", ["libsvm", "mat", "parquet"])
+def test_a_sparse_table_needs_the_room_of_all_its_cells(monkeypatch, kind):
+    features, labels, file = np.eye(600, 500), np.arange(600) % 2, io.BytesIO()
+    if kind == "libsvm":
+        dump_svmlight_file(features, labels, file)
+    elif kind == "mat":
+        savemat(file, {"X": features, "y": labels[:, None]}, do_compression=True)
+    else:
+        pd.DataFrame(features).add_prefix("x").assign(y=labels).to_parquet(file)
+    dense = 16 * 600 * 501
+    assert 8 * len(file.getvalue()) < 0.9 * dense
+    reserved, usual = [], memory.reserved
+    monkeypatch.setattr(memory, "reserved", lambda size, *rest: reserved.append(size) or usual(size, *rest))
+    monkeypatch.setattr(memory, "cache_allowance", lambda: 0)
+    session = Session()
+    monkeypatch.setattr(memory, "room", lambda: dense - 1)
+    session.receive("sparse", file.getvalue())
+    assert "the tables that are open on this server leave" in str(session.draft.problem)
+    monkeypatch.setattr(memory, "room", lambda: dense)
+    session.receive("sparse", file.getvalue())
+    assert len(session.workspace.original) == 600
+    assert dense in reserved
+    # A table that is open can still be corrected, though it has used up the room.
+    monkeypatch.setattr(memory, "room", lambda: 0)
+    assert session.workspace.upload.reread().problem is None

@@ -20,11 +20,13 @@ from svmdash.io.formats.unread import unread_format
 from svmdash.io.formats.workers.workbook import CELL_SEPARATOR, ROW_SEPARATOR
 from svmdash.io.parse.rows import Rows
 from svmdash.runtime import memory
+from svmdash.runtime.estimates import will_need
 from svmdash.wording import listed, quoted, tr
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _OTHER_DOCUMENTS = {"word/document.xml": "Word", "ppt/presentation.xml": "PowerPoint"}
 _BASE_MEMORY = 48 * limits.MEGABYTE
+_USUAL_MEMORY_PER_BYTE = 2
 _MEMORY_PER_BYTE = 20
 """A sheet that needs more for each byte of its unpacked file is mostly blank, or repeats one long text."""
 _UNSAVED_FORMULA = re.compile(rb"(?:</f>|<f\b[^<>]*/>)(?:<v ?/>|<v></v>)?</c>")
@@ -39,7 +41,9 @@ def is_workbook(content: bytes) -> bool:
 def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tuple[str, ...]]:
     """Return the rows of a sheet (by default the largest visible one), its name, and every sheet's name."""
     try:
-        max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(content), memory.allowance())
+        size = _unpacked_size(content)
+        will_need(_USUAL_MEMORY_PER_BYTE * size)
+        max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * size, memory.allowance())
         with ThreadPoolExecutor(1) as pool:
             has_formulas = pool.submit(_has_formulas, content)
             first_line, _, cells = _convert(content, sheet, max_memory).partition(b"\n")

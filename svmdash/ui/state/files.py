@@ -4,33 +4,37 @@ import gc
 import threading
 import time
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from svmdash.errors import InputError
 from svmdash.io.formats.archives import unpacked
-from svmdash.io.limits import MAX_BYTES, MEGABYTE
+from svmdash.io.limits import MAX_BYTES, MEGABYTE, PEAK_PER_BYTE
 from svmdash.runtime import memory
+from svmdash.runtime.estimates import Underestimated, estimated_at
 from svmdash.runtime.memory import MB
+from svmdash.runtime.progress import Progress
 from svmdash.ui.state import cache
 from svmdash.wording import joined, tr
 
-_PEAK_WHILE_READING = 8
-"""This is a multiple of the file's unpacked size."""
+Result = TypeVar("Result")
+
 GRACE_SECONDS = 115
 """A tab that has lost its connection may come back for this long."""
 _MAX_KEPT_FOR_THE_ABSENT = 200 * MB
 _RELOAD_SECONDS = 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class HeldFile:
     name: str
     content: bytes = field(repr=False)
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    dense_peak: int = 0
+    """The memory that a sparse or compressed format takes to read. It is known once the file was opened."""
 
     @cached_property
     def digest(self) -> str:
@@ -46,7 +50,20 @@ class HeldFile:
 
     @property
     def peak_while_reading(self) -> int:
-        return _PEAK_WHILE_READING * self.unpacked_size
+        return max(PEAK_PER_BYTE * self.unpacked_size, self.dense_peak)
+
+    def read(self, reader: Callable[[], Result], progress: Progress | None = None) -> Result:
+        """Call a reader of this file once there is memory for it."""
+        while True:
+            try:
+                with (
+                    memory.reserved(self.peak_while_reading, progress),
+                    estimated_at(self.peak_while_reading),
+                ):
+                    return reader()
+            except Underestimated as needed:
+                registry.admit_unpacked(needed.size)
+                self.dense_peak = needed.size
 
 
 class Holder(Protocol):
@@ -106,19 +123,37 @@ class Registry:
                 size=size / MEGABYTE,
             )
             raise InputError(joined([refusal, *on_packing]))
-        with self._lock:
-            self._limit_the_absent(file.peak_while_reading)
-            self.held()
+        self._make_room(file.peak_while_reading)
         if file.peak_while_reading > memory.room():
             refusal = tr(
                 "The tables that are open on this server leave memory for a file of {room:.1f} MB, and "
                 "this one is {size:.1f} MB. Remove a table that you no longer need, upload a sample of "
                 "the rows, or try again when others have finished.",
-                room=max(memory.room(), 0) / _PEAK_WHILE_READING / MEGABYTE,
+                room=max(memory.room(), 0) / PEAK_PER_BYTE / MEGABYTE,
                 size=size / MEGABYTE,
             )
             raise InputError(joined([refusal, *on_packing]))
         return file
+
+    def admit_unpacked(self, needed: int) -> None:
+        """Refuse a small file whose table takes more to read than the open tables leave."""
+        self._make_room(needed)
+        free = memory.room() + memory.cache_allowance()
+        if needed > free:
+            raise InputError(
+                tr(
+                    "Unpacked, this table needs about {size:,} MB of memory, and the tables that are open on "
+                    "this server leave {free:,} MB. Remove a table that you no longer need, upload a sample "
+                    "of the rows, or try again when others have finished.",
+                    size=needed // MB,
+                    free=max(free, 0) // MB,
+                )
+            )
+
+    def _make_room(self, needed: int) -> None:
+        with self._lock:
+            self._limit_the_absent(needed)
+            self.held()
 
     def expire(self, now: float) -> bool:
         """Let go of visitors who have been away too long, and of results whose file has gone.
@@ -164,7 +199,7 @@ def _files_of(holders: Iterable[Holder]) -> dict[HeldFile, int]:
 
 def largest_file() -> int:
     """Return the size of the largest file that this host can read, in whole megabytes as bytes."""
-    affordable = (memory.budget() - memory.cache_allowance()) // _PEAK_WHILE_READING
+    affordable = (memory.budget() - memory.cache_allowance()) // PEAK_PER_BYTE
     return min(MAX_BYTES, affordable // MEGABYTE * MEGABYTE)
 
 

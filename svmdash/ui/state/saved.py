@@ -8,7 +8,6 @@ from svmdash.errors import InputError
 from svmdash.export.restoring import match_of, note_on, restore
 from svmdash.export.settings import SavedSettings, holds_settings, read_settings
 from svmdash.models.costs import cost_of_each_class
-from svmdash.runtime import memory
 from svmdash.studies.model.decision import Decision
 from svmdash.ui.state.session import Session
 from svmdash.ui.state.setting_groups.fields import Scope
@@ -90,8 +89,7 @@ def receive_table(session: Session, name: str, content: bytes) -> None:
 
 def _restored(session: Session, saved: SavedSettings, upload: Upload) -> Upload:
     file = upload.file
-    with memory.reserved(file.peak_while_reading):
-        found = restore(saved, file.content, file.name)
+    found = file.read(lambda: restore(saved, file.content, file.name))
     session.notices.append(found.note)
     reading = found.data.schema.reading
     return Upload(file, reading, saved.table, found.table, found.data, columns=tuple(found.table.columns))

@@ -7,7 +7,6 @@ from svmdash.data.dataset import Dataset
 from svmdash.io.new_rows import labelled_dataset, schema_of
 from svmdash.io.second_table import read_second_table
 from svmdash.io.table import Table
-from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
 from svmdash.ui.state.files import HeldFile
 from svmdash.ui.state.uploads import SecondFile
@@ -19,8 +18,9 @@ def read_for(
     data: Dataset, file: HeldFile, reading: Mapping[str, Any], progress: Progress | None = None
 ) -> Table:
     """Read a second file so that it lines up with the table as that is now read."""
-    with memory.reserved(file.peak_while_reading, progress):
-        return read_second_table(schema_of(data), file.content, name=file.name, **reading)
+    return file.read(
+        lambda: read_second_table(schema_of(data), file.content, name=file.name, **reading), progress
+    )
 
 
 def second_table(workspace: Workspace, second: SecondFile) -> Table:

@@ -143,8 +143,7 @@ class SecondFile:
 
 
 def read_held(file: HeldFile, **reading: Any) -> Table:
-    with memory.reserved(file.peak_while_reading):
-        return read_table(file.content, name=file.name, **reading)
+    return file.read(lambda: read_table(file.content, name=file.name, **reading))
 
 
 at_start: Upload | None = None
