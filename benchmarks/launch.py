@@ -10,12 +10,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import print_table
 from tests.browser.driver import ROOT, Visitor, launch, serving
 
 REPEATS = 3
+IDLE_PERCENT = 10
 HOME = "/"
 HEATMAP = "/bias_variance"
 _IS_DRAWN = {
@@ -38,7 +40,13 @@ def seconds_to_chart(browser: Browser, checkout: Path, path: str, compiled: str)
         # Compiling goes on behind the chart, and must not run into the next timing.
         visitor.open(HEATMAP)
         visitor.context.close()
+        wait_until_idle(psutil.Process(server.process.pid))
     return seconds
+
+
+def wait_until_idle(server: psutil.Process) -> None:
+    while server.cpu_percent(interval=0.5) > IDLE_PERCENT or server.children():
+        pass
 
 
 def main(other: Path | None = None) -> None:
