@@ -161,11 +161,13 @@ def main() -> None:
     print(flush=True)
     request = json.loads(sys.stdin.buffer.readline())
     room = request["max_bytes"]
-    for piece in answer(sys.stdin.buffer.read(request["size"]), request["sheet"], request["max_cells"]):
-        room -= sys.stdout.buffer.write(piece)
-        if room < 0:
-            raise MemoryError
-    sys.stdout.flush()
+    content = sys.stdin.buffer.read(request["size"])
+    # Many hosts set PYTHONUNBUFFERED, and sys.stdout would then wake the reader for every row.
+    with open(sys.stdout.fileno(), "wb", buffering=2**16, closefd=False) as output:
+        for piece in answer(content, request["sheet"], request["max_cells"]):
+            room -= output.write(piece)
+            if room < 0:
+                raise MemoryError
     os._exit(0)  # An orderly exit takes as long as reading a small sheet.
 
 
