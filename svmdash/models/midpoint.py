@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import SVC
 
+from svmdash.svm.intercepts import leaves_intercept_open, middle_intercept
+
 
 class MidpointSVC(SVC):
     """This is an `SVC` that takes the middle of the range when a whole range of intercepts is optimal.
@@ -31,13 +33,9 @@ class MidpointSVC(SVC):
             rows = np.flatnonzero((codes == first) | (codes == last))
             is_first = codes[rows] == first
             share = np.where(is_first, shares[last - 1, rows], shares[first, rows])
-            at_top = share > 1 - 1e-9
-            if not (at_top | (share < 1e-9)).all() or not at_top.any():
-                continue
-            scores = flip * pairwise.decision_function(X[rows]).reshape(len(rows), -1)[:, pair]
-            residuals = np.where(is_first, 1, -1) - scores
-            can_rise = is_first != at_top
-            shifts[pair] = (residuals[can_rise].max() + residuals[~can_rise].min()) / 2
+            if leaves_intercept_open(share):
+                scores = flip * pairwise.decision_function(X[rows]).reshape(len(rows), -1)[:, pair]
+                shifts[pair] = middle_intercept(share, is_first, scores)
         self._intercept_: np.ndarray = self._intercept_ + shifts
         self.intercept_: np.ndarray = flip * self._intercept_
         self.intercept_shifts_ = shifts

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from svmdash.svm.intercepts import leaves_intercept_open, middle_intercept
 from svmdash.svm.workspace import Dual
 
 _MAX_WORK = 2e8
 """Work is LIBSVM's steps × rows. This much takes about a second."""
-_SLIVER = 1e-9
 
 
 def advance(
@@ -73,19 +73,8 @@ def _solve(kernel: np.ndarray, signed_weights: np.ndarray, C: float) -> tuple[np
     svm.fit(kernel, signed_weights[rows] > 0, sample_weight=np.abs(signed_weights[rows]))
     beta = np.zeros(len(signed_weights))
     beta[rows[svm.support_]] = svm.dual_coef_[0]
-    intercept = _middle_intercept(kernel, beta[rows], C * signed_weights[rows])
-    return beta, float(svm.intercept_[0]) if intercept is None else intercept, not svm.fit_status_
-
-
-def _middle_intercept(kernel: np.ndarray, beta: np.ndarray, bounds: np.ndarray) -> float | None:
-    """Return the middle of the range of optimal intercepts, or None if a free row leaves no range.
-
-    Under class weights, rounding leaves one α just off its bound, and LIBSVM then takes an end of the range.
-    """
-    shares = beta / bounds
-    at_top = shares > 1 - _SLIVER
-    if not at_top.any() or not (at_top | (shares < _SLIVER)).all():
-        return None
-    residuals = np.sign(bounds) - kernel @ beta
-    can_rise = (bounds > 0) != at_top
-    return float(residuals[can_rise].max() + residuals[~can_rise].min()) / 2
+    intercept = float(svm.intercept_[0])
+    shares = beta[rows] / (C * signed_weights[rows])
+    if leaves_intercept_open(shares):
+        intercept = middle_intercept(shares, signed_weights[rows] > 0, kernel @ beta[rows])
+    return beta, intercept, not svm.fit_status_
