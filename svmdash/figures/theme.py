@@ -155,6 +155,10 @@ def figure(traces: list[Trace], xaxis: dict[str, Any], yaxis: dict[str, Any], **
         "modebar": {"bgcolor": PAPER, "color": SOFT_INK, "activecolor": ACCENT},
         "hovermode": "closest",
     }
+    if "labels" in xaxis:
+        # This is the rule by which the browser labels a close zoom. Plotly's axes have no key for it.
+        xaxis = dict(xaxis)
+        layout["meta"] = {"xlabels": xaxis.pop("labels")}
     return {"data": traces, "layout": {**base, "xaxis": xaxis, "yaxis": yaxis, **layout}}
 
 

@@ -273,6 +273,42 @@ def test_a_zoom_into_the_duality_gap_has_a_scale(visitor):
     assert visitor.plot("progress").locator(".ytick").count() >= 3
 
 
+@pytest.mark.parametrize("gamma", [0, 1])
+def test_a_close_zoom_into_logarithmic_axes_has_true_labels(visitor, gamma):
+    visitor.open(f"/bias_variance?view=curves&data=moons&gamma={gamma}")
+    plot = visitor.plot("along value")
+    first_labels = plot.locator(".xtick").all_text_contents()
+    assert ("Along γ" if gamma else "Along σ") in visitor.text
+    visitor.drag_point("along value", (0.35, 0.9), (0.6, 0.7))
+    ticks = plot.evaluate("plot => plot._fullLayout.xaxis._vals.map(tick => [10 ** tick.x, tick.text])")
+    assert len({text for _, text in ticks}) == 4
+    for sigma, text in ticks:
+        assert 0.35 < sigma < 0.6
+        assert float(text) == pytest.approx(1 / (2 * sigma**2) if gamma else sigma)
+    visitor.press("Zoom out")
+    assert plot.locator(".xtick").all_text_contents() == first_labels
+
+
+def test_no_line_of_a_caption_breaks_inside_a_setting(visitor):
+    caption = visitor.open("/margin?view=outlier&data=moons").page.locator(".svm-caption")
+    lines = caption.evaluate("""caption => {
+      caption.style.width = "1px";
+      const texts = document.createTreeWalker(caption, NodeFilter.SHOW_TEXT);
+      const lines = {};
+      while (texts.nextNode()) {
+        [...texts.currentNode.data].forEach((character, index) => {
+          const range = document.createRange();
+          range.setStart(texts.currentNode, index);
+          range.setEnd(texts.currentNode, index + 1);
+          const line = Math.round(range.getBoundingClientRect().top);
+          if (character !== " ") lines[line] = (lines[line] ?? "") + character;
+        });
+      }
+      return Object.values(lines);
+    }""")
+    assert [line.rstrip(".,") for line in lines if "=" in line] == ["C=0.1", "C=100"]
+
+
 def test_the_solvers_progress_changes_between_plain_and_logarithmic_ticks(visitor):
     labels = visitor.plot("progress").locator(".ytick")
     drawn = []

@@ -52,7 +52,11 @@ def value_axis(grid: Grid, as_gamma: bool = False, **options: Any) -> dict[str, 
     if not as_gamma:
         return log_axis("σ", grid.values, **options)
     gammas = log_axis("γ", kernel.gamma(grid.values), **options)
-    return gammas | {"tickvals": kernel.sigma(np.array(gammas["tickvals"])).tolist()}
+    places = kernel.sigma(np.array(gammas["tickvals"])).tolist()
+    return gammas | {
+        "tickvals": places,
+        "labels": {"factor": kernel.gamma(1), "power": -kernel.distance_power},
+    }
 
 
 def _outline(cells: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> tuple[list[Any], list[Any]]:

@@ -5,6 +5,7 @@ import { flattened, hasWebGL } from "./flat.js";
 import { withLegendStandIns } from "./legend.js";
 import { canRedraw, drawTrace, recalculate, rescale } from "./partial.js";
 import { rangesOf, setRanges, widenedFor } from "./ranges.js";
+import { keepTicksInView } from "./ticks.js";
 
 const SURROUNDINGS = ["swaps", "present", "width", "height", "handled"];
 
@@ -124,7 +125,10 @@ export class Painter {
     const copy = revived({ ...figure, data: withLegendStandIns(figure.data) }, look);
     if (look.present) makeRoomForLargeText(copy.layout);
     const prepared = this.flattened ? flattened(copy) : copy;
-    if (ranges) setRanges(prepared.layout, ranges);
+    if (ranges) {
+      setRanges(prepared.layout, ranges);
+      keepTicksInView(prepared.layout);
+    }
     return prepared;
   }
 
@@ -155,6 +159,8 @@ export class Painter {
     if (this.isRescaling) return;
     if (changes.some((name) => name.includes(".range["))) {
       this.zoom = rangesOf(this.div);
+      const { xaxis, yaxis } = this.job.figure.layout;
+      if (xaxis.type === "log" || yaxis.type === "log") this.paintAll(this.job);
       this.onChange();
     } else if (changes.some((name) => name.includes("range"))) {
       this.zoomTo(null);

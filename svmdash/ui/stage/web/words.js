@@ -4,6 +4,7 @@ import { Due } from "./due.js";
 import { typeset } from "./formula.js";
 import { Glossary, entry } from "./glossary.js";
 
+const QUOTATION_OR_VALUE = /(“[^”]*”|(?<![A-Za-z])[A-Za-zα-ω] = −?\d(?:[\d.,]*\d)?)/;
 const shown = new WeakMap();
 
 export function showWords(stage, scene) {
@@ -35,7 +36,15 @@ class Words {
 
   marked(text, seen = new Set()) {
     const pieces = text.split("\x02");
-    return pieces.map((piece, index) => element(index % 2 ? "strong" : "span", "", ...this.glossary.marked(piece, seen)));
+    return pieces.map((piece, index) => element(index % 2 ? "strong" : "span", "", ...this.unbroken(piece, seen)));
+  }
+
+  // Return text as nodes, in which no line can break inside "σ = 0.38".
+  unbroken(text, seen) {
+    return text.split(QUOTATION_OR_VALUE).flatMap((piece, index) => {
+      const nodes = this.glossary.marked(piece, seen);
+      return index % 2 && !piece.startsWith("“") ? element("span", "svm-unbroken", ...nodes) : nodes;
+    });
   }
 
   paragraphs(texts) {

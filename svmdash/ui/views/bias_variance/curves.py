@@ -50,24 +50,25 @@ def curves(workspace: Workspace, scene: Scene) -> None:
 def _through_the_cell(tuning: Tuning, scene: Scene) -> None:
     chosen, own = tuning.chosen, tuning.kernel.axis
 
-    def chart(name: str, symbol: str, x: np.ndarray, xaxis: dict[str, Any], grid: Grid, cells: Any) -> bool:
+    def chart(name: str, x: np.ndarray, xaxis: dict[str, Any], grid: Grid, cells: Any) -> bool:
         """Draw one row or column of a grid, and return whether all its fits are finished."""
         solved = grid.finished.to_numpy()[cells]
         means, spreads = grid.means[:, *cells][:, solved], grid.spreads[:, *cells][:, solved]
         at = chosen.C if name == "along C" else chosen.value
         figure = score_figure(x[solved], xaxis, means, spreads, tuning.metric, at)
+        symbol = xaxis["title"]["text"]
         about = tr("Scores along {setting}.", setting=symbol)
         scene.chart(name, figure, about, tr("Along {setting}", setting=symbol), 6 if own else 12, "tile")
         return bool(solved.all())
 
     grid = tuning.on_same_folds(np.union1d(tuning.grid.Cs, chosen.C), [chosen.value])
     column = grid.nearest_cell(chosen.C, chosen.value)[1]
-    is_whole = chart("along C", "C", grid.Cs, log_axis("C", grid.Cs), grid, np.s_[:, column])
+    is_whole = chart("along C", grid.Cs, log_axis("C", grid.Cs), grid, np.s_[:, column])
     if own:
         grid = tuning.on_same_folds([chosen.C], np.union1d(tuning.grid.values, chosen.value))
         row = grid.nearest_cell(chosen.C, chosen.value)[0]
         xaxis = value_axis(grid, tuning.settings.gamma)
-        is_whole &= chart("along value", own.symbol, grid.values, xaxis, grid, np.s_[row, :])
+        is_whole &= chart("along value", grid.values, xaxis, grid, np.s_[row, :])
     if not is_whole:
         scene.notes.append(unfinished_on_a_curve())
 

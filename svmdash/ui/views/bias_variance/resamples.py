@@ -166,11 +166,12 @@ def _parts_along_the_axes(tuning: Tuning) -> tuple[list[study.BiasVariance], lis
 def _along_the_axes(tuning: Tuning, scene: Scene, floor: float | None) -> None:
     grid, chosen, own = tuning.grid, tuning.chosen, tuning.kernel.axis
     along_C, along_value = _parts_along_the_axes(tuning)
-    curves = [("along C", "C", grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C)]
+    curves = [("along C", grid.Cs, log_axis("C", grid.Cs), along_C, chosen.C)]
     if own:
         axis = value_axis(grid, tuning.settings.gamma)
-        curves.append(("along value", own.symbol, grid.values, axis, along_value, chosen.value))
-    for name, symbol, values, axis, parts, at in curves:
+        curves.append(("along value", grid.values, axis, along_value, chosen.value))
+    for name, values, axis, parts, at in curves:
+        symbol = axis["title"]["text"]
         solved = [position for position, each in enumerate(parts) if each.finished]
         figure = None
         about = tr("The solver did not finish.")

@@ -57,7 +57,7 @@ def histograms(workspace: Workspace, scene: Scene) -> None:
         title = tr("Row {row:,}: class {name}", row=row, name=quoted(table.data.labels.iloc[row - 1]))
         scene.chart(name, bins_figure(bins, table.image_side), tr("The bins of one row."), title, 4, "tile")
     parts = bin_by_bin(kernel, first, second)
-    title = tr("Each bin's part of χ²") if kernel.has_sigma else tr("The smaller value in each bin")
+    title = tr("Each bin's part of χ²") if kernel.has_sigma else tr("Each bin's minimum")
     about = tr("What each bin adds to the kernel's sum.")
     scene.chart("parts", bins_figure(parts, table.image_side, ACCENT), about, title, 4, "tile")
 
