@@ -124,8 +124,14 @@ class Dataset:
 
     @cached_property
     def independence(self) -> float:
-        """One row is worth this many independent rows, as the rows of a unit are right or wrong together."""
-        return float(len(self) / np.sum(np.bincount(self.units) ** 2))
+        """One row is worth this many independent rows.
+
+        The rows of a unit tend to be right or wrong together, and so do neighbours in a time series.
+        """
+        worth = float(len(self) / np.sum(np.bincount(self.units) ** 2))
+        if self.order is None:
+            return worth
+        return min(worth, _worth_in_a_series(self.codes[np.argsort(self.order, kind="stable")]))
 
     @property
     def split_by(self) -> Literal["time", "group", "random"]:
@@ -280,3 +286,16 @@ class Dataset:
             schema=self.schema,
         )
         return both, [(np.arange(len(self)), np.arange(len(self), len(both)))]
+
+
+def _worth_in_a_series(codes: np.ndarray) -> float:
+    """Return (1 - κ) / (1 + κ), as for a Markov chain, where κ is Cohen's for neighbouring labels.
+
+    One unbroken stretch of a class counts as a single row.
+    """
+    changes = np.count_nonzero(np.diff(codes))
+    if not changes:
+        return 1 / len(codes)
+    by_chance = (len(codes) - 1) * (1 - np.sum((np.bincount(codes) / len(codes)) ** 2))
+    kappa = max(1 - changes / by_chance, 0)
+    return float((1 - kappa) / (1 + kappa))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 from sklearn import metrics
 from sklearn.svm import SVC
 
@@ -122,3 +123,33 @@ def test_intervals_cover_chance_on_random_labels():
             {name: scores[name].low <= 0.5 <= scores[name].high for name in scores if name != "f1_macro"}
         )
     assert pd.DataFrame(covered).mean().between(0.91, 0.99).all()
+
+
+@pytest.mark.parametrize("signal", [0, 1.5])
+def test_the_interval_of_a_time_series_covers_the_score_on_its_future(signal):
+    covered = []
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        labels = np.cumsum(rng.random(4400) < 1 / 25) % 2
+        drift = lfilter([0.3], [1, -0.95], rng.normal(size=(4400, 2)), axis=0)
+        series = pd.DataFrame({"a": drift[:, 0] + signal * labels, "b": drift[:, 1], "y": labels})
+        train, test = svmdash.load(series[:400], "y", time=True).split()
+        model = svmdash.fit(train, C=1, sigma=1)
+        found = score_on_test(model, test, Progress()).scores["accuracy"]
+        covered.append(found.low <= model.score(series[["a", "b"]][400:], labels[400:]) <= found.high)
+    assert np.mean(covered) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("labels", "worth"),
+    [
+        ([0, 1] * 30, 1),
+        # Of 59 pairs of neighbours, 29.5 would differ by chance and 5 do: κ = 49/59.
+        (np.repeat([0, 1] * 3, 10), 10 / 108),
+    ],
+)
+def test_a_row_of_a_time_series_is_worth_less_the_longer_its_label_lasts(labels, worth):
+    frame = pd.DataFrame({"x": np.sin(np.arange(60)), "day": np.arange(60), "y": labels})
+    data = svmdash.load(frame.sample(frac=1, random_state=0), "y", time="day")
+    assert data.independence == pytest.approx(worth)
+    assert data.take(np.flatnonzero(data.codes == 0)).independence == pytest.approx(1 / 30)

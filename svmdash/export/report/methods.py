@@ -46,6 +46,8 @@ def methods(findings: Findings) -> str:
         )
         if "roc_auc" in findings.tested.scores.scores:
             sentences.append(tr("That of ROC AUC follows Hanley and McNeil (1982)."))
+        if findings.tested.file is None and findings.data.split_by != "random":
+            sentences.append(tr("The intervals allow for dependence between the test rows."))
     sentences.append(
         tr("The analysis used svmdash and scikit-learn {version}.", version=version("scikit-learn"))
     )
