@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import Pipeline
 
 from svmdash.data.dataset import Dataset
+from svmdash.data.dependence import label_agreement
 from svmdash.data.splits import checked_seed
 from svmdash.errors import InputError
 from svmdash.models.fit import fit
@@ -204,10 +205,21 @@ def _scores(
 
 
 def _independent_rows(data: Dataset, metric: str) -> float:
-    """Return what the rows are worth. Copies count for less, and so does a class of low weight."""
+    """Return what the rows are worth. A class of low weight counts for less, and so do dependent rows."""
     weights = np.ones(len(data)) if metric == "accuracy" else 1 / data.class_sizes[data.codes]
-    copies = np.bincount(pd.factorize(data.row_hashes)[0] if data.groups is not None else data.units, weights)
-    return float(copies.sum() ** 2 / (copies**2).sum())
+
+    def effective_count(units: np.ndarray) -> float:
+        totals = np.bincount(units, weights)
+        return float(totals.sum() ** 2 / (totals**2).sum())
+
+    if data.split_by == "time":
+        return effective_count(np.arange(len(data))) * data.independence
+    if data.groups is None:
+        return effective_count(data.units)
+    # This is Kish's design effect: a group is one row only as far as its rows share their label.
+    shared = max(label_agreement(data.codes, data.groups), 0)
+    rows = effective_count(pd.factorize(data.row_hashes)[0])
+    return 1 / (shared / effective_count(data.units) + (1 - shared) / rows)
 
 
 def _interval(scores: np.ndarray, folds: int, rows: float) -> tuple[float, float]:

@@ -40,6 +40,23 @@ def test_folds_that_all_agree_do_not_make_a_score_certain():
     assert estimate.low == pytest.approx(40 / (40 + 1.96**2), abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("labels", "options", "independent_rows"),
+    [
+        (np.arange(200) % 2, {"group": "unit"}, 200),  # Each group has both classes.
+        (np.arange(200) // 10 % 2, {"group": "unit"}, 20),
+        # 19 of 199 neighbours differ, where 99.5 would by chance: (1 - κ) / (1 + κ) is 19/180.
+        (np.arange(200) // 10 % 2, {"time": True, "drop": ["unit"]}, 200 * 19 / 180),
+    ],
+)
+def test_a_perfect_score_is_only_as_certain_as_its_independent_rows(labels, options, independent_rows):
+    x = labels + np.random.default_rng(0).normal(0, 0.01, 200)
+    data = svmdash.load(pd.DataFrame({"x": x, "unit": np.arange(200) // 10, "y": labels}), "y", **options)
+    estimate = svmdash.evaluate(data, C=1, sigma=1)
+    assert estimate.score == 1
+    assert estimate.low == pytest.approx(independent_rows / (independent_rows + 1.96**2), abs=1e-4)
+
+
 @pytest.mark.parametrize("options", [{"folds": 1}, {"repeats": 0}, {"seed": -1}, {"metric": "r2"}])
 def test_bad_options_are_refused(options):
     with pytest.raises(svmdash.InputError):
