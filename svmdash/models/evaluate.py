@@ -16,6 +16,7 @@ from svmdash.data.splits import checked_seed
 from svmdash.errors import InputError
 from svmdash.models.fit import fit
 from svmdash.models.predict import model_output
+from svmdash.models.wilson import wilson_interval
 from svmdash.runtime.progress import Progress, checked_progress
 from svmdash.tuning.metrics import METRICS, outcomes_of, resolved_metric, score_outcomes
 from svmdash.tuning.spec import ClassWeight, model_spec, positive_values
@@ -230,9 +231,5 @@ def _interval(scores: np.ndarray, folds: int, rows: float) -> tuple[float, float
     mean = scores.mean()
     variance = scores.var(ddof=1) * (1 / len(scores) + 1 / (folds - 1))
     reach = stats.t.ppf(0.975, len(scores) - 1) * np.sqrt(variance)
-    prior = stats.norm.ppf(0.975) ** 2 / rows
-    centre = (mean + prior / 2) / (1 + prior)
-    wilson = np.sqrt(prior * mean * (1 - mean) + prior**2 / 4) / (1 + prior)
-    return float(max(min(mean - reach, centre - wilson), 0)), float(
-        min(max(mean + reach, centre + wilson), 1)
-    )
+    low, high = wilson_interval(mean, rows)
+    return float(max(min(mean - reach, low), 0)), float(min(max(mean + reach, high), 1))

@@ -16,6 +16,7 @@ from svmdash.errors import InputError
 from svmdash.models.answers import answer_rows
 from svmdash.models.calibrated import probabilities_of
 from svmdash.models.scorer import Scorer
+from svmdash.models.wilson import wilson_interval
 from svmdash.runtime.progress import Progress
 from svmdash.wording import listed, quoted, tr
 
@@ -79,10 +80,8 @@ class OutOfFold:
         outcomes = pd.DataFrame({"probability": said, "observed": self.actual == asked})
         by_bin = outcomes.groupby(np.minimum((said * bins).astype(int), bins - 1))
         table = by_bin.mean().assign(rows=by_bin.size()).reset_index(drop=True)
-        share, extra = table["observed"], 1.96**2 / table["rows"]
-        centre = (share + extra / 2) / (1 + extra)
-        reach = np.sqrt(extra * share * (1 - share) + extra**2 / 4) / (1 + extra)
-        return table.assign(low=centre - reach, high=centre + reach)
+        low, high = wilson_interval(table["observed"], table["rows"])
+        return table.assign(low=low, high=high)
 
 
 def class_code(classes: np.ndarray, label: Any) -> int:
