@@ -81,6 +81,12 @@ def check_dense(rows: int, columns: int) -> None:
 
 
 def check_memory(size: int) -> None:
+    """Announce the memory that a reader is about to take, unless that is more than the whole budget."""
+    check_budget(size)
+    will_need(size)
+
+
+def check_budget(size: int) -> None:
     """Refuse a small file that unpacks to more than the whole memory budget."""
     if size > memory.budget():
         raise InputError(
@@ -91,4 +97,3 @@ def check_memory(size: int) -> None:
                 limit=memory.budget() // memory.MB,
             )
         )
-    will_need(size)

@@ -188,3 +188,13 @@ def test_a_sparse_table_needs_the_room_of_all_its_cells(monkeypatch, kind):
     # A table that is open can still be corrected, though it has used up the room.
     monkeypatch.setattr(memory, "room", lambda: 0)
     assert session.workspace.upload.reread().problem is None
+
+
+def test_an_archive_that_cannot_be_read_is_not_unpacked_again_for_each_megabyte(monkeypatch):
+    cut_short = gzip.compress(b"1,2,a\n" * 2_000_000)[:-100]
+    opened, usual = [], gzip.open
+    monkeypatch.setattr(gzip, "open", lambda file: opened.append(file) or usual(file))
+    session = Session()
+    session.receive("rows.csv.gz", cut_short)
+    assert "damaged" in str(session.draft.problem)
+    assert len(opened) == 2  # It is measured, and then read.

@@ -83,5 +83,6 @@ def _read_within_limit(file: IO[bytes] | gzip.GzipFile) -> bytes:
         while block := file.read(limits.MEGABYTE):
             content.write(block)
             limits.check_unpacked_bytes(content.tell(), limits.MAX_BYTES)
-            limits.check_memory(limits.PEAK_PER_BYTE * content.tell())
+            # Announcing each larger size would start the reading again for every block.
+            limits.check_budget(limits.PEAK_PER_BYTE * content.tell())
     return content.getvalue()
