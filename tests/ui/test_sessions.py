@@ -3,6 +3,7 @@
 import gzip
 import io
 import time
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -198,3 +199,15 @@ def test_an_archive_that_cannot_be_read_is_not_unpacked_again_for_each_megabyte(
     session.receive("rows.csv.gz", cut_short)
     assert "damaged" in str(session.draft.problem)
     assert len(opened) == 2  # It is measured, and then read.
+
+
+def test_a_workbook_that_the_host_could_never_read_costs_nobody_their_table(monkeypatch):
+    reloading, session = Session(), Session()
+    reloading.receive("rows.csv", CONTENT)
+    mixed_table().to_excel(content := io.BytesIO(), index=False)
+    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/worksheets/sheet2.xml", b" " * 40 * memory.MB)
+    monkeypatch.setenv("SVMDASH_MEMORY_MB", "64")
+    session.receive("large.xlsx", content.getvalue())
+    assert len(reloading.uploaded) == 1
+    assert "needs about 80 MB of memory, and the limit here is 64 MB" in str(session.draft.problem)

@@ -20,7 +20,6 @@ from svmdash.io.formats.unread import unread_format
 from svmdash.io.formats.workers.workbook import CELL_SEPARATOR, ROW_SEPARATOR
 from svmdash.io.parse.rows import Rows
 from svmdash.runtime import memory
-from svmdash.runtime.estimates import will_need
 from svmdash.wording import listed, quoted, tr
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -42,7 +41,7 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[Rows, str, tupl
     """Return the rows of a sheet (by default the largest visible one), its name, and every sheet's name."""
     try:
         size = _unpacked_size(content)
-        will_need(_USUAL_MEMORY_PER_BYTE * size)
+        limits.check_memory(_USUAL_MEMORY_PER_BYTE * size)
         max_memory = min(_BASE_MEMORY + _MEMORY_PER_BYTE * size, memory.allowance())
         with ThreadPoolExecutor(1) as pool:
             has_formulas = pool.submit(_has_formulas, content)
