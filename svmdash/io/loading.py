@@ -14,6 +14,7 @@ from svmdash.io.choices import TableChoices, checked_choices
 from svmdash.io.formats.declared import Format
 from svmdash.io.infer.columns import Column
 from svmdash.io.infer.label import ContinuousLabelError, read_classes
+from svmdash.io.infer.label_cells import without_codes
 from svmdash.io.infer.label_guess import guess_label, rank_labels
 from svmdash.io.infer.sorting import SortedColumns
 from svmdash.io.infer.splitting import choose_split
@@ -175,8 +176,9 @@ def _labelled(table: Table, choices: TableChoices) -> Dataset:
                 column=quoted(label),
             )
         )
+    column = Column(label, table.cells[label], table.decimal, table.decimal_given)
     classes = read_classes(
-        Column(label, table.cells[label], table.decimal, table.decimal_given),
+        without_codes(column, choices.missing.get(label, ())),
         choices.threshold,
         is_typed=table.format in (Format.FRAME, Format.PARQUET),
         is_category=choices.kinds.get(label, table.declared.kinds.get(label)) == Kind.CATEGORY,

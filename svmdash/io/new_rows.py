@@ -17,7 +17,7 @@ from svmdash.io.grammar.quantities import read_number
 from svmdash.io.grammar.rules import CELLS_AS_EVIDENCE, adapted
 from svmdash.io.grammar.words import UNKNOWN, key_among
 from svmdash.io.infer.columns import Column
-from svmdash.io.infer.label_cells import natural, read_labels
+from svmdash.io.infer.label_cells import natural, read_labels, without_codes
 from svmdash.io.parse.cells import is_text
 from svmdash.io.parse.numbers import number_text
 from svmdash.io.table import Table
@@ -163,6 +163,7 @@ def read_labelled_rows(train: Dataset, table: Table, mapping: Mapping[str, objec
     name = str(train.labels.name)
     decimal = table.decimal if table.decimal_given else schema.reading.get("decimal", table.decimal)
     column = Column(name, table.cells[match_columns(schema, table, [name])[name]], decimal)
+    column = without_codes(column, schema.options.get("missing", {}).get(name, ()))
     threshold = schema.threshold if np.isfinite(column.numbers).any() else None
     is_declared = any(str(each).lower() in UNKNOWN for each in train.classes)
     written = read_labels(

@@ -6,7 +6,8 @@ import pytest
 from sklearn.svm import SVC
 
 from svmdash.errors import InputError
-from svmdash.io.loading import ContinuousLabelError, load
+from svmdash.io.loading import ContinuousLabelError, load, read_table
+from svmdash.io.new_rows import labelled_dataset
 
 
 def loaded(labels, **options):
@@ -31,6 +32,24 @@ def test_classes(labels, classes):
     data = loaded(labels * 3)
     assert data.classes.tolist() == classes
     assert SVC().fit(data.features, data.labels).classes_.tolist() == classes
+
+
+def test_a_class_called_na_can_be_read_as_missing_in_a_second_file_too():
+    labels = ["male", "female", "NA"] * 3
+    (special,) = loaded(labels).schema.special
+    data = loaded(labels, **special.overrule)
+    assert data.labels.tolist() == ["male", "female"] * 3
+    assert "Set aside 3 rows with no label." in data.notes
+    second = read_table(b"x,label\n1,female\n2,NA\n3,male\n")
+    assert labelled_dataset(data, second).labels.tolist() == ["female", "male"]
+
+
+@pytest.mark.parametrize("code", [-9, "-9"])
+def test_a_labels_own_code_for_missing_is_no_class(code):
+    labels, missing = [0, 1, -9] * 3, {"label": [code]}
+    frame = pd.DataFrame({"x": np.arange(9) / 2, "label": labels})
+    for data in (loaded(labels, missing=missing), load(frame, missing=missing)):
+        assert data.labels.tolist() == [0, 1] * 3
 
 
 def test_blank_labels_and_tiny_classes_are_set_aside_and_counted():

@@ -1,6 +1,7 @@
 """A column's cells to labels, in a training table or a second one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -84,10 +85,23 @@ def read_labels(
             SpecialReading(column.name, "spellings", note, apart, {"merge_spellings": False})
         )
     if pc.equal(words, "NA").true_count and not is_typed and not is_declared:
-        classes.notes.append(
-            tr("Read the label “NA” as a class. If it means unknown, leave those cells blank.")
+        note = tr("Read the label “NA” as a class.")
+        overrule = {"missing": {column.name: ["NA"]}}
+        classes.special.append(
+            SpecialReading(column.name, "missing", note, tr("Read “NA” as missing"), overrule)
         )
     return classes
+
+
+def without_codes(column: Column, codes: Sequence[str | float]) -> Column:
+    """Return a label's column, blank wherever it has one of the user's codes for "missing"."""
+    if not codes:
+        return column
+    words = pa.array([str(code) for code in codes])
+    is_code = pc.is_in(as_text(column.cells), words).to_numpy(zero_copy_only=False)
+    if numbers := [code for code in codes if not isinstance(code, str)]:
+        is_code = is_code | np.isin(column.numbers, numbers)
+    return replace(column, cells=pc.if_else(is_code, None, column.cells))
 
 
 def natural(labels: pd.Series) -> pd.Series:
