@@ -71,6 +71,10 @@ class _UnderOneName(Progress):
         self.flag = step.flag
 
     @property
+    def queued_as(self) -> Progress:
+        return self._step.queued_as
+
+    @property
     def share_done(self) -> float:
         return self._furthest
 

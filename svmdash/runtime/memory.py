@@ -162,16 +162,16 @@ def reserved(size: int, progress: Progress | None = None) -> Iterator[None]:
     deadline = _file_came_at.get(time.monotonic()) + (PATIENCE_SECONDS if progress is None else math.inf)
     progress = progress or Progress()
     with _ledger.changed:
-        request = _ledger.join(size, progress.whole)
+        request = _ledger.join(size, progress.queued_as)
         try:
             while not _ledger.may_start(request):
-                progress.whole.place = _ledger.place_of(request)
+                progress.queued_as.place = _ledger.place_of(request)
                 progress.check()
                 if time.monotonic() > deadline:
                     raise InputError(tr("The server is busy with other tables. Try again in a minute."))
                 _ledger.changed.wait(0.2)
         finally:
-            progress.whole.place = None
+            progress.queued_as.place = None
             _ledger.queue.remove(request)
             _ledger.changed.notify_all()
         if request.is_outgrown:

@@ -38,6 +38,11 @@ class Progress:
         """The handle of the whole job, of which this one may be a step."""
         return self._whole or self
 
+    @property
+    def queued_as(self) -> "Progress":
+        """The handle whose rank and place in the queue for memory stand for this one."""
+        return self._whole.queued_as if self._whole else self
+
     def stop(self) -> None:
         self.flag[0] = 1
 

@@ -11,7 +11,8 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import svmdash
 from svmdash import TunedSVC
-from svmdash.runtime.progress import Progress
+from svmdash.runtime import memory
+from svmdash.runtime.progress import Progress, Stopped
 from svmdash.studies.model.comparison import compare_models, verdict_on
 from tests.oracles import blobs, dataset
 
@@ -114,3 +115,16 @@ def test_the_verdict_is_plain(outcome):
     verdict = verdict_on(compare_models(data, grid, Progress(), cell=(2, 0)), grid)
     assert verdict.outcome == outcome
     assert verdict.chosen.score == grid.validation.iloc[2, 0]
+
+
+def test_a_nested_search_waits_for_memory_as_part_of_its_job(monkeypatch):
+    progress, places = Progress(), []
+
+    def stop_in_the_queue(seconds):
+        places.append(progress.place)
+        progress.stop()
+
+    monkeypatch.setattr(memory._ledger.changed, "wait", stop_in_the_queue)
+    with memory.reserved(memory.budget(), Progress()), pytest.raises(Stopped):
+        svmdash.evaluate(blobs(0, 100), progress=progress)
+    assert places == [1]
