@@ -13,6 +13,7 @@ from scipy.io import loadmat
 from sklearn.datasets import load_svmlight_file
 
 from svmdash.io.formats.libsvm import with_libsvm_labels
+from svmdash.io.formats.matlab import TEST_NAME, VALIDATION_NAME, is_named_as_features
 from svmdash.io.formats.orange import ORANGE_KINDS, flagged_heading, has_flags
 from svmdash.io.grammar.arff_lines import ARFF_VALUE, arff_values, without_arff_comment
 from svmdash.io.grammar.words import tidy
@@ -50,7 +51,7 @@ def matrices_in(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def rows_from_matlab(content: bytes, columns: list[str], sheet: str | None) -> list[list[str]]:
-    """Return the rows of the largest matrix that fits the training table, as x1, x2 and so on."""
+    """Return the rows of the training matrix and then of any validation matrix, as x1, x2 and so on."""
     width = sum(bool(re.fullmatch(r"x\d+", name)) for name in columns)
     matrices: dict[str, Any] = {}
     for name, value in loadmat(io.BytesIO(content)).items():
@@ -58,17 +59,28 @@ def rows_from_matlab(content: bytes, columns: list[str], sheet: str | None) -> l
             matrices.update(matrices_in(name, value))
     if not matrices:
         return []
-    chosen = max(
-        matrices,
-        key=lambda name: (name == sheet, width in matrices[name].shape, math.prod(matrices[name].shape)),
-    )
-    values = matrices[chosen].toarray() if sparse.issparse(matrices[chosen]) else matrices[chosen]
-    if values.shape[0] == width != values.shape[1] and len(columns) > width:
-        values = values.T  # Each sample is a column.
+
+    def claim(name: str) -> tuple[bool, bool, bool, bool, int]:
+        shape = matrices[name].shape
+        is_held_out = VALIDATION_NAME.search(name) or TEST_NAME.search(name)
+        return name == sheet, width in shape, is_named_as_features(name), not is_held_out, math.prod(shape)
+
+    def rows_of(name: str) -> Any:
+        values = matrices[name].toarray() if sparse.issparse(matrices[name]) else matrices[name]
+        has_samples_in_columns = values.shape[0] == width != values.shape[1] and len(columns) > width
+        return (values.T if has_samples_in_columns else values).astype(float)
+
+    chosen = max(matrices, key=claim)
+    values = rows_of(chosen)
     if values.shape[1] > width:
         return []
+    rows = values.tolist()
+    validation = [name for name in matrices if VALIDATION_NAME.search(name) and name != chosen]
+    if len(validation) > 1 and chosen != sheet:  # Rows to validate on come with their labels.
+        more = rows_of(max(validation, key=claim))
+        rows += more.tolist() if more.shape[1] == values.shape[1] else []
     names = [f"x{number + 1}" for number in range(values.shape[1])]
-    return [names, *([repr(cell) for cell in row] for row in values.astype(float).tolist())]
+    return [names, *([repr(cell) for cell in row] for row in rows)]
 
 
 def rows_from_libsvm(content: bytes, columns: list[str]) -> list[list[str]]:

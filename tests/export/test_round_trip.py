@@ -230,3 +230,14 @@ def test_the_script_has_the_probabilities_and_costs_of_the_model(route, tmp_path
         == rebuilt.predict(data.features).tolist()
     )
     np.testing.assert_allclose(answers[["P(0)", "P(1)"]], rebuilt.predict_proba(data.features), atol=1e-6)
+
+
+@pytest.mark.parametrize(("other", "rows"), [("val", 12), ("test", 4)])
+def test_the_script_reads_the_same_matrices_of_a_matlab_file_as_the_app(other, rows, tmp_path):
+    features, labels = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30)[:, None] % 2
+    data = svmdash.load(in_memory(lambda file: savemat(file, {"X": features, "y": labels})))
+    model = svmdash.fit(data, C=1, sigma=1)
+    parts = {"X": features[:4], "y": labels[:4], f"X{other}": features[4:12], f"y{other}": labels[4:12]}
+    savemat(path := tmp_path / "further.mat", parts)
+    assert len(svmdash.predict(model, path)) == rows
+    np.testing.assert_allclose(script_in(tmp_path, model, data)["read"](path), features[:rows])

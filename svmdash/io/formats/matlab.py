@@ -23,8 +23,8 @@ from svmdash.wording import listed, quoted, tr
 LABEL = "y"
 _FEATURES_NAME = re.compile(r"(?i)(?:^|[._])x|x$")
 _LABELS_NAME = re.compile(r"(?i)(?:^|[._])y|y$|label|class|target|gnd|group|species")
-_VALIDATION_NAME = re.compile(r"(?i)val(?:id|idation)?(?:$|[._x])|cv$")
-_TEST_NAME = re.compile(r"(?i)test")
+VALIDATION_NAME = re.compile(r"(?i)val(?:id|idation)?(?:$|[._x])|cv$")
+TEST_NAME = re.compile(r"(?i)test")
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,7 @@ def _parts(arrays: dict[str, np.ndarray]) -> list[_Part]:
     matrices = {
         name: array
         for name, array in arrays.items()
-        if array.ndim == 2 and (min(array.shape) > 1 or _is_named_as_features(name))
+        if array.ndim == 2 and (min(array.shape) > 1 or is_named_as_features(name))
     }
     vectors = {
         name: array.ravel()
@@ -141,19 +141,14 @@ def _parts(arrays: dict[str, np.ndarray]) -> list[_Part]:
 
 def _as_class_numbers(name: str, array: np.ndarray) -> np.ndarray:
     """Return one-hot targets as classes numbered from 1, and any other array as it is."""
-    if (
-        array.ndim != 2
-        or min(array.shape) < 2
-        or not _LABELS_NAME.search(name)
-        or _is_named_as_features(name)
-    ):
+    if array.ndim != 2 or min(array.shape) < 2 or not _LABELS_NAME.search(name) or is_named_as_features(name):
         return array
     axis = int(np.argmin(array.shape))
     is_one_hot = array.dtype.kind != "U" and np.isin(array, (0, 1)).all() and (array.sum(axis) == 1).all()
     return array.argmax(axis) + 1.0 if is_one_hot else array
 
 
-def _is_named_as_features(name: str) -> bool:
+def is_named_as_features(name: str) -> bool:
     return bool(_FEATURES_NAME.search(name)) and not name.lower().endswith(("idx", "index", "max"))
 
 
@@ -178,18 +173,18 @@ def _with_labels(name: str, matrix: np.ndarray, vectors: dict[str, np.ndarray]) 
 
 
 def _is_same_part(name: str, other: str) -> bool:
-    return all(bool(part.search(name)) == bool(part.search(other)) for part in (_VALIDATION_NAME, _TEST_NAME))
+    return all(bool(part.search(name)) == bool(part.search(other)) for part in (VALIDATION_NAME, TEST_NAME))
 
 
 def _claim_to_be_training(part: _Part) -> tuple[bool, bool, bool, int]:
-    is_held_out = _VALIDATION_NAME.search(part.name) or _TEST_NAME.search(part.name)
-    return part.labels is not None, not is_held_out, _is_named_as_features(part.name), part.features.size
+    is_held_out = VALIDATION_NAME.search(part.name) or TEST_NAME.search(part.name)
+    return part.labels is not None, not is_held_out, is_named_as_features(part.name), part.features.size
 
 
 def _validates(part: _Part, training: _Part) -> bool:
     if part is training or part.labels is None or training.labels is None:
         return False
-    return bool(_VALIDATION_NAME.search(part.name)) and part.features.shape[1] == training.features.shape[1]
+    return bool(VALIDATION_NAME.search(part.name)) and part.features.shape[1] == training.features.shape[1]
 
 
 def _position(sheet: str | int, names: tuple[str, ...]) -> int:
