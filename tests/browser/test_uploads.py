@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from svmdash.export.csv import csv_bytes
 
@@ -113,3 +114,9 @@ def test_a_file_dropped_while_the_page_is_busy_arrives(visitor):
     visitor.page.locator(".svm-halt", has_text="Stop").wait_for()
     assert has_heatmap(visitor.upload("rows.csv", csv_bytes(table())))
     assert "80 rows" in visitor.text
+
+
+def test_a_refused_correction_says_why_beside_its_control(visitor):
+    visitor.open("/data").upload("rows.csv", csv_bytes(table(site=np.arange(80) % 3)))
+    assert visitor.choose("Keep together", "site").chosen("Keep together") == "No groups"
+    expect(visitor.page.get_by_text("too few to split").last).to_be_in_viewport(timeout=2000)

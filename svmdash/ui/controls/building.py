@@ -128,6 +128,8 @@ def building_controls(session: Session, upload: Upload, data: Dataset) -> None:
         hint = tr("Rows in time order are split into blocks, and the last block is the test part.")
         orders, time = split_options(data, "time")
         menu(tr("Time order"), orders, time, lambda name: correct(time=name), width=200, help=hint)
+    if session.draft and session.draft.file is upload.file:
+        say(str(session.draft.problem), "notice")  # The top of the page, which also says so, is out of sight.
     for special in schema.special[:_MAX_SPECIAL_READINGS]:
         _offer(
             session,
