@@ -1,5 +1,6 @@
 """How a table's columns are spread, class by class."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,5 +78,9 @@ def column_summary(data: Dataset) -> pd.DataFrame:
     return pd.DataFrame({"column": names, **columns, "blanks": blanks[names].to_numpy(int)})
 
 
-def count_blank_cells(data: Dataset) -> int:
-    return int(data.features.isna().to_numpy().sum())
+def count_blank_cells(data: Dataset) -> Counter[Kind]:
+    """Return the number of blank cells in the features of each kind."""
+    counts: Counter[Kind] = Counter()
+    for name, blanks in zip(data.features, data.features.isna().to_numpy().sum(axis=0).tolist(), strict=True):
+        counts[data.kinds[name]] += blanks
+    return counts

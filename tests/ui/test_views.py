@@ -108,3 +108,17 @@ def test_every_view_draws_or_explains(case):
         if case == "no rows"
         else expected.get(case, set())
     )
+
+
+@pytest.mark.parametrize("blank_in", ["size", "colour"])
+def test_data_says_what_becomes_of_the_blanks_that_the_table_has(blank_in):
+    rows = [
+        {"size": row * 7 % 40 + 0.5, "colour": ("red", "green", "blue")[row % 3], "label": "ab"[row % 2]}
+        for row in range(40)
+    ]
+    rows[5][blank_in] = rows[8][blank_in] = ""
+    lines = ["size,colour,label", *(",".join(map(str, row.values())) for row in rows)]
+    scene = Tab("/data").upload("\n".join(lines).encode()).scene
+    assert scene.readouts["Blank cells"] == "2"
+    assert ("median" in scene.caption) == (blank_in == "size")
+    assert ("a category of its own" in scene.caption) == (blank_in == "colour")

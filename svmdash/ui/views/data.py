@@ -3,6 +3,7 @@
 from functools import partial
 
 from svmdash.data.leakage import count_duplicate_rows, leak_warning, leaks_to_report
+from svmdash.data.schema import Kind
 from svmdash.export.csv import csv_bytes
 from svmdash.figures.data import balance_figure, spread_figure
 from svmdash.figures.plane import plane_figure, row_traces
@@ -65,7 +66,7 @@ def overview(workspace: Workspace, scene: Scene) -> None:
         tr("Features"): data.features.shape[1],
         tr("Classes"): len(data.classes),
         tr("Columns left out"): data.extras.shape[1],
-        tr("Blank cells"): blanks,
+        tr("Blank cells"): blanks.total(),
         tr("Duplicate rows"): repeats,
     }
     if data.validation is not None:
@@ -79,8 +80,10 @@ def overview(workspace: Workspace, scene: Scene) -> None:
             share=share,
         )
     ]
-    if blanks:
+    if blanks[Kind.NUMBER] or blanks[Kind.DATE]:
         sentences.append(tr("A blank number is replaced by the median of the training rows."))
+    if blanks[Kind.CATEGORY]:
+        sentences.append(tr("Among categories, a blank is a category of its own."))
     if repeats:
         sentences.append(
             trn(
