@@ -12,6 +12,7 @@ import pandas as pd
 
 from svmdash.data.counting import tally_whole_numbers
 from svmdash.data.schema import Kind, Schema
+from svmdash.data.series import share_with_two_classes, worth_in_a_series
 from svmdash.data.splits import (
     check_enough_groups,
     checked_seed,
@@ -131,7 +132,15 @@ class Dataset:
         worth = float(len(self) / np.sum(np.bincount(self.units) ** 2))
         if self.order is None:
             return worth
-        return min(worth, _worth_in_a_series(self.codes[np.argsort(self.order, kind="stable")]))
+        return min(worth, worth_in_a_series(self.codes[np.argsort(self.order, kind="stable")]))
+
+    @cached_property
+    def default_test_size(self) -> float:
+        """This is a fifth, or more where the last fifth of a time series has only one class."""
+        if self.order is None or self.groups is not None or len(self) < MIN_ROWS_FOR_A_TEST:
+            return 1 / TEST_PARTS
+        codes = self.codes[np.argsort(self.order, kind="stable")]
+        return share_with_two_classes(codes, TEST_PARTS, MAX_TEST_SIZE)
 
     @property
     def split_by(self) -> Literal["time", "group", "random"]:
@@ -188,7 +197,7 @@ class Dataset:
         units = self.units if has_enough_units else units_of(self.row_hashes, self.groups, len(shares))
         return stratified_parts(self.codes, units, shares, seed)
 
-    def split(self, seed: int = 0, test_size: float = 1 / TEST_PARTS) -> tuple["Dataset", "Dataset"]:
+    def split(self, seed: int = 0, test_size: float | None = None) -> tuple["Dataset", "Dataset"]:
         """Divide the rows into a training part and a test part.
 
         Both parts have the classes in about the same proportions. Copies of a row, and the rows of a group,
@@ -198,8 +207,9 @@ class Dataset:
         ----------
         seed : int
             Another seed gives another split, except in a time series.
-        test_size : float
-            The share of the rows to test on, from 0 to 0.5.
+        test_size : float, optional
+            The share of the rows to test on, from 0 to 0.5. By default it is a fifth, or more where the last
+            fifth of a time series has only one class.
 
         Returns
         -------
@@ -214,6 +224,8 @@ class Dataset:
         [70, 30]
         """
         checked_seed(seed)
+        if test_size is None:
+            test_size = self.default_test_size
         if not isinstance(test_size, Real) or not 0 <= test_size <= MAX_TEST_SIZE:
             raise InputError(
                 tr(
@@ -286,16 +298,3 @@ class Dataset:
             schema=self.schema,
         )
         return both, [(np.arange(len(self)), np.arange(len(self), len(both)))]
-
-
-def _worth_in_a_series(codes: np.ndarray) -> float:
-    """Return (1 - κ) / (1 + κ), as for a Markov chain, where κ is Cohen's for neighbouring labels.
-
-    One unbroken stretch of a class counts as a single row.
-    """
-    changes = np.count_nonzero(np.diff(codes))
-    if not changes:
-        return 1 / len(codes)
-    by_chance = (len(codes) - 1) * (1 - np.sum((np.bincount(codes) / len(codes)) ** 2))
-    kappa = max(1 - changes / by_chance, 0)
-    return float((1 - kappa) / (1 + kappa))

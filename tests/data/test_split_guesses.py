@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris, load_wine
 
+import svmdash
 from svmdash import InputError, load
 
 IDENTIFIERS = {
@@ -141,6 +142,34 @@ def test_real_sorted_tables_are_split_at_random(real_data, name):
 def test_the_reported_leaks_are_closed(real_data, name, split_by, features):
     data = load(real_data / "reported" / f"{name}.csv")
     assert (data.split_by, list(data.features)) == (split_by, features)
+
+
+@pytest.mark.parametrize(
+    ("stretches", "test_rows"),
+    [
+        ([100, 100, 121, 79], 80),  # The last fifth has both classes.
+        ([100, 100, 60, 60, 80], 140),
+        ([100, 100, 45, 45, 110], 160),  # The two stretches are 38.75% of the rows.
+        ([50, 50, 180, 120], 200),  # Half is the most.
+        ([50, 50, 50, 250], 80),  # Half would add no class.
+        ([240, 60, 100], 80),  # The second class would be left with no training rows.
+        ([20, 220, 60, 100], 80),  # The first class would be left in one fold.
+    ],
+)
+def test_the_test_part_of_a_series_reaches_back_for_a_second_class(stretches, test_rows):
+    label = np.repeat(np.arange(len(stretches)) % 2, stretches)
+    frame = series().assign(day=np.arange(400), label=label).sample(frac=1, random_state=0)
+    data = load(frame, "label", time="day")
+    assert sorted(data.split()[1].extras["day"].astype(int)) == list(range(400 - test_rows, 400))
+    assert (f"the last {test_rows / 400:.0%} are held back" in " ".join(data.notes)) == (test_rows > 80)
+    assert len(data.split(test_size=0.2)[1]) == 80
+
+
+def test_the_reported_series_is_tested_on_both_classes_and_scores_near_chance(real_data):
+    train, test = load(real_data / "reported" / "timeseries.csv").split()
+    model = svmdash.fit(train, **svmdash.tune(train).best)
+    assert len(test.classes) == 2
+    assert model.score(test.features, test.labels) == pytest.approx(0.6, abs=0.1)
 
 
 def test_a_counter_of_weeks_makes_a_series_even_when_each_class_has_its_own_era():

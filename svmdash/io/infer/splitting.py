@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdash.data.dataset import TEST_PARTS, Dataset
+from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, TEST_PARTS, Dataset
 from svmdash.data.dependence import label_agreement
 from svmdash.data.leakage import leak_warnings
 from svmdash.data.schema import Kind
@@ -116,32 +116,38 @@ def _ordered(data: Dataset, order: TimeOrder, keep: Collection[str], is_guessed:
         if is_guessed:
             return data  # The time is all that there is to learn from.
         clocks = [name for name in clocks if name == order.column]
-    sentences = []
+    sentences: list[str] = []
     if is_guessed:
         sentences.append(
             tr("The rows look like a time series: rows close in time often have the same label.")
         )
     sentences.append(tr("The rows are split into blocks of time, and the test part is the last block."))
-    last_classes = data.labels[order.ranks >= np.quantile(order.ranks, 1 - 1 / TEST_PARTS)].unique()
-    if len(last_classes) == 1:
-        sentences.append(
-            tr(
-                "The last fifth of the rows has only the class {label}, so a test on it says little.",
-                label=quoted(last_classes[0]),
-            )
-        )
+    data = replace(_set_aside(data, clocks), order=order.ranks, time=order.column, split_guessed=is_guessed)
+    sentences.append(_on_a_last_fifth_of_one_class(data, order.ranks))
     if clocks:
         sentences.append(
             tr("Columns that only give the time are not features: {names}.", names=listed(clocks))
         )
     if is_guessed:
         sentences.append(tr("If that is wrong, set the time order to none."))
-    return replace(
-        _set_aside(data, clocks),
-        order=order.ranks,
-        time=order.column,
-        split_guessed=is_guessed,
-        notes=(*data.notes, joined(sentences)),
+    return replace(data, notes=(*data.notes, joined(sentences)))
+
+
+def _on_a_last_fifth_of_one_class(data: Dataset, ranks: np.ndarray) -> str:
+    last_fifth = data.labels.iloc[np.argsort(ranks, kind="stable")[-round(len(data) / TEST_PARTS) :]]
+    classes = last_fifth.unique()
+    if len(classes) > 1 or len(data) < MIN_ROWS_FOR_A_TEST:
+        return ""
+    if data.default_test_size > 1 / TEST_PARTS:
+        return tr(
+            "The last fifth of the rows has only the class {label}, so by default the last {share:.0%} are "
+            "held back.",
+            label=quoted(classes[0]),
+            share=data.default_test_size,
+        )
+    return tr(
+        "The last fifth of the rows has only the class {label}, so a test on it says little.",
+        label=quoted(classes[0]),
     )
 
 

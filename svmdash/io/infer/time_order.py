@@ -9,6 +9,7 @@ import pandas as pd
 from svmdash.data import dependence
 from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, TEST_PARTS, Dataset
 from svmdash.data.schema import Kind
+from svmdash.data.series import every_fold_can_learn
 from svmdash.io.parse.names import names_a_counter, names_an_identifier, words_of
 
 _TIME_WORDS = frozenset(
@@ -107,10 +108,7 @@ def _is_series(data: Dataset, order: TimeOrder, must_return: bool = True) -> boo
         dominant = dependence.dominant_classes(codes)
         if dependence.count_runs(dominant) < len(np.unique(dominant)) + 2:
             return False
-    # Every fold of the training part must still have two classes to learn from.
-    blocks = np.array_split(codes[: len(codes) - len(codes) // TEST_PARTS], TEST_PARTS)
-    others = (np.concatenate(blocks[:held] + blocks[held + 1 :]) for held in range(TEST_PARTS))
-    return all(np.ptp(rest) > 0 for rest in others)
+    return every_fold_can_learn(codes[: len(codes) - len(codes) // TEST_PARTS], TEST_PARTS)
 
 
 def _is_sorted(values: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from svmdash.data.dataset import TEST_PARTS, Dataset
+from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 from svmdash.data.shapes import SHAPES
 from svmdash.studies.model.analysis import Analysis
@@ -84,7 +84,7 @@ class Tuning:
         """A table that comes with its own validation part is not divided further, unless that is asked."""
         if self.settings.test_size is not None:
             return self.settings.test_size
-        return 1 / TEST_PARTS if self.data.validation is None else 0
+        return self.data.default_test_size if self.data.validation is None else 0
 
     @cached_property
     def _parts(self) -> tuple[Dataset, Dataset]:
