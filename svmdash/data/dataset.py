@@ -17,6 +17,7 @@ from svmdash.data.splits import (
     check_enough_groups,
     checked_seed,
     consecutive_parts,
+    shares_with_a_test,
     stratified_parts,
     units_of,
 )
@@ -139,8 +140,7 @@ class Dataset:
         """This is a fifth, or more where the last fifth of a time series has only one class."""
         if self.order is None or self.groups is not None or len(self) < MIN_ROWS_FOR_A_TEST:
             return 1 / TEST_PARTS
-        codes = self.codes[np.argsort(self.order, kind="stable")]
-        return share_with_two_classes(codes, TEST_PARTS, MAX_TEST_SIZE)
+        return share_with_two_classes(self.codes, self.order, TEST_PARTS, MAX_TEST_SIZE)
 
     @property
     def split_by(self) -> Literal["time", "group", "random"]:
@@ -236,10 +236,7 @@ class Dataset:
             )
         held_back = np.zeros(len(self), dtype=bool)
         if len(self) >= MIN_ROWS_FOR_A_TEST and test_size > 0:
-            # The rest is dealt in parts of like size, or the test part would get only the smallest units.
-            others = min(round(1 / test_size), TEST_PARTS) - 1
-            shares = np.array([test_size, *[(1 - test_size) / others] * others])
-            held_back = self._deal(shares, seed) == 0
+            held_back = self._deal(shares_with_a_test(test_size, TEST_PARTS), seed) == 0
             held_back &= ~self._needed_for_training(held_back)
         test = replace(self.take(np.flatnonzero(held_back)), validation=None)
         return self.take(np.flatnonzero(~held_back)), test

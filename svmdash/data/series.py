@@ -1,6 +1,8 @@
-"""What long stretches of one class mean for testing on a time series. `codes` are in time order."""
+"""What long stretches of one class mean for testing on a time series."""
 
 import numpy as np
+
+from svmdash.data.splits import consecutive_parts, shares_with_a_test
 
 _MIN_TRAINING_ROWS = 10
 _STEPS = 20
@@ -20,27 +22,42 @@ def worth_in_a_series(codes: np.ndarray) -> float:
     return float((1 - kappa) / (1 + kappa))
 
 
-def every_fold_can_learn(codes: np.ndarray, folds: int) -> bool:
-    """Return whether two classes are left, whichever block of these training rows is held out."""
-    blocks = np.array_split(codes, folds)
-    return all(np.ptp(np.concatenate(blocks[:held] + blocks[held + 1 :])) > 0 for held in range(folds))
+def every_fold_can_learn(blocks: list[np.ndarray]) -> bool:
+    """Return whether two classes are left, whichever of these blocks of codes is held out."""
+    return all(np.ptp(np.concatenate(blocks[:held] + blocks[held + 1 :])) > 0 for held in range(len(blocks)))
 
 
-def share_with_two_classes(codes: np.ndarray, parts: int, most: float) -> float:
+def last_rows(order: np.ndarray, groups: np.ndarray | None, share: float, parts: int) -> np.ndarray:
+    """Mark the rows that a test part of this share takes, which are whole moments or whole groups."""
+    return consecutive_parts(order, groups, shares_with_a_test(share, parts)) == 0
+
+
+def share_with_two_classes(codes: np.ndarray, order: np.ndarray, parts: int, most: float) -> float:
     """Return the share of the last rows to test on, which is usually one of `parts`.
 
     If the usual share lies within the last stretch of a class, the stretch before is taken too. It stays as
     it is where that would not bring in a second class, or would leave a class too few training rows.
     """
-    rows = len(codes)
     usual = 1 / parts
-    previous, last = np.append([0, 0], np.flatnonzero(np.diff(codes)) + 1)[-2:]
-    usual_start = rows - round(usual * rows)
-    share = min(float(np.ceil(_STEPS * (rows - previous) / rows)) / _STEPS, most)
-    start = rows - round(share * rows)
-    if not start < last <= usual_start:
+    tested = codes[last_rows(order, None, usual, parts)]
+    if np.ptp(tested) or not np.ptp(codes):
         return usual
+    wanted = _rows_since_the_stretch_before(codes, order, tested[0])
+    share = min(float(np.ceil(_STEPS * wanted / len(codes))) / _STEPS, most)
+    held = last_rows(order, None, share, parts)
     sizes = np.bincount(codes)
-    kept = np.bincount(codes[:start], minlength=len(sizes))
-    keeps_enough = (kept >= np.minimum(sizes, _MIN_TRAINING_ROWS)).all()
-    return share if keeps_enough and every_fold_can_learn(codes[:start], parts) else usual
+    kept = np.bincount(codes[~held], minlength=len(sizes))
+    if share <= usual or not np.ptp(codes[held]) or (kept < np.minimum(sizes, _MIN_TRAINING_ROWS)).any():
+        return usual
+    folds = consecutive_parts(order[~held], None, np.full(parts, 1 / parts))
+    blocks = [codes[~held][folds == fold] for fold in np.unique(folds)]
+    return share if every_fold_can_learn(blocks) else usual
+
+
+def _rows_since_the_stretch_before(codes: np.ndarray, order: np.ndarray, last_class: int) -> int:
+    """Count back to the start of another class's last stretch: the moments in a row that have that class."""
+    is_other = codes != last_class
+    end = order[is_other].max()
+    other = codes[is_other & (order == end)].min()
+    without_it = order[(order < end) & ~np.isin(order, order[codes == other])]
+    return int(np.count_nonzero(order > without_it.max())) if len(without_it) else len(order)

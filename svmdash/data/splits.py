@@ -68,6 +68,15 @@ def check_enough_groups(groups: np.ndarray, count: int) -> None:
         )
 
 
+def shares_with_a_test(test_size: float, most_parts: int) -> np.ndarray:
+    """Return the shares to deal in, the test part's first.
+
+    The rest is dealt in parts of like size, or the test part would get only the smallest units.
+    """
+    others = min(round(1 / test_size), most_parts) - 1
+    return np.array([test_size, *[(1 - test_size) / others] * others])
+
+
 def stratified_parts(codes: np.ndarray, units: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
     """Return each row's part, so that each part has about its share of every class.
 

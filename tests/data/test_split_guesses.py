@@ -165,6 +165,32 @@ def test_the_test_part_of_a_series_reaches_back_for_a_second_class(stretches, te
     assert len(data.split(test_size=0.2)[1]) == 80
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("stretches", "rows_a_day", "test_rows", "share"),
+    [
+        ([100, 100, 60, 65, 75], 25, 150, 0.4),  # The last 80 rows have both classes, but 75 are held back.
+        ([100, 100, 30, 50, 120], 25, 175, 0.45),  # A day with both classes does not end the stretch.
+        ([100, 100, 60, 50, 90], 50, 100, 0.2),  # The last 80 rows may have one class, but 100 are held back.
+    ],
+)
+def test_a_series_reaches_back_by_whole_moments(stretches, rows_a_day, test_rows, share, seed):
+    label = np.repeat(np.arange(len(stretches)) % 2, stretches)
+    frame = series().assign(day=np.arange(400) // rows_a_day, label=label).sample(frac=1, random_state=seed)
+    data = load(frame, "label", time="day")
+    test = data.split()[1]
+    assert (data.default_test_size, len(test), len(test.classes)) == (share, test_rows, 2)
+    assert ("has only the class" in " ".join(data.notes)) == (share > 0.2)
+
+
+def test_a_test_part_of_whole_groups_with_both_classes_is_not_said_to_have_one():
+    label = np.repeat([0, 1, 0, 1, 0], [100, 100, 60, 40, 100])
+    frame = series().assign(day=np.arange(400), unit=np.arange(400) % 40, label=label)
+    data = load(frame, "label", time="day", group="unit")
+    assert data.split()[1].class_sizes.tolist() == [48, 32]
+    assert "has only the class" not in " ".join(data.notes)
+
+
 def test_the_reported_series_is_tested_on_both_classes_and_scores_near_chance(real_data):
     train, test = load(real_data / "reported" / "timeseries.csv").split()
     model = svmdash.fit(train, **svmdash.tune(train).best)

@@ -9,6 +9,7 @@ from svmdash.data.dataset import MIN_ROWS_FOR_A_TEST, TEST_PARTS, Dataset
 from svmdash.data.dependence import label_agreement
 from svmdash.data.leakage import leak_warnings
 from svmdash.data.schema import Kind
+from svmdash.data.series import last_rows
 from svmdash.errors import InputError
 from svmdash.io.infer.groups import find_group, find_serial_numbers
 from svmdash.io.infer.time_order import TimeOrder, clocks_among_features, find_time_order, order_by, times_in
@@ -134,8 +135,7 @@ def _ordered(data: Dataset, order: TimeOrder, keep: Collection[str], is_guessed:
 
 
 def _on_a_last_fifth_of_one_class(data: Dataset, ranks: np.ndarray) -> str:
-    last_fifth = data.labels.iloc[np.argsort(ranks, kind="stable")[-round(len(data) / TEST_PARTS) :]]
-    classes = last_fifth.unique()
+    classes = data.labels[last_rows(ranks, data.groups, 1 / TEST_PARTS, TEST_PARTS)].unique()
     if len(classes) > 1 or len(data) < MIN_ROWS_FOR_A_TEST:
         return ""
     if data.default_test_size > 1 / TEST_PARTS:

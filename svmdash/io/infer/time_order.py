@@ -108,7 +108,8 @@ def _is_series(data: Dataset, order: TimeOrder, must_return: bool = True) -> boo
         dominant = dependence.dominant_classes(codes)
         if dependence.count_runs(dominant) < len(np.unique(dominant)) + 2:
             return False
-    return every_fold_can_learn(codes[: len(codes) - len(codes) // TEST_PARTS], TEST_PARTS)
+    training = codes[: len(codes) - len(codes) // TEST_PARTS]
+    return every_fold_can_learn(np.array_split(training, TEST_PARTS))
 
 
 def _is_sorted(values: np.ndarray) -> bool:
