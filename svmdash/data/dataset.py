@@ -133,7 +133,7 @@ class Dataset:
         worth = float(len(self) / np.sum(np.bincount(self.units) ** 2))
         if self.order is None:
             return worth
-        return min(worth, worth_in_a_series(self.codes[np.argsort(self.order, kind="stable")]))
+        return min(worth, worth_in_a_series(self.codes, self.order))
 
     @cached_property
     def default_test_size(self) -> float:

@@ -1,6 +1,7 @@
 """What long stretches of one class mean for testing on a time series."""
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from svmdash.data.splits import consecutive_parts, shares_with_a_test
 
@@ -9,17 +10,25 @@ _STEPS = 20
 """A test part grows in steps of one twentieth of the rows, as the app's slider does."""
 
 
-def worth_in_a_series(codes: np.ndarray) -> float:
+def worth_in_a_series(codes: np.ndarray, order: np.ndarray) -> float:
     """Return the independent rows that one row is worth: (1 - κ) / (1 + κ), as in a Markov chain.
 
     κ is Cohen's for neighbouring labels. One unbroken stretch of a class counts as a single row.
     """
-    changes = np.count_nonzero(np.diff(codes))
-    if not changes:
+    if not np.ptp(codes):
         return 1 / len(codes)
     by_chance = (len(codes) - 1) * (1 - np.sum((np.bincount(codes) / len(codes)) ** 2))
-    kappa = max(1 - changes / by_chance, 0)
+    kappa = max(1 - _changes(codes, order) / by_chance, 0)
     return float((1 - kappa) / (1 + kappa))
+
+
+def _changes(codes: np.ndarray, order: np.ndarray) -> float:
+    """Return how many neighbours differ in class, on average over every order of one moment's rows."""
+    _, moments, sizes = np.unique(order, return_inverse=True, return_counts=True)
+    shares = coo_array((1 / sizes[moments], (moments, codes))).tocsr()
+    within = sizes @ (1 - (shares * shares).sum(axis=1))
+    between = len(sizes) - 1 - (shares[1:] * shares[:-1]).sum()
+    return float(within + between)
 
 
 def every_fold_can_learn(blocks: list[np.ndarray]) -> bool:

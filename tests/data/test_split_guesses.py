@@ -191,6 +191,22 @@ def test_a_test_part_of_whole_groups_with_both_classes_is_not_said_to_have_one()
     assert "has only the class" not in " ".join(data.notes)
 
 
+@pytest.mark.parametrize(
+    ("label", "worth"),
+    [
+        (np.arange(400) % 2, 1),  # Each day has twenty rows of either class.
+        # 9 of 399 neighbours differ, where 199.5 would by chance: (1 - κ) / (1 + κ) is 9/390.
+        (np.arange(400) // 40 % 2, 9 / 390),
+        # Each day has 36 and 4. In any order, 7.2 neighbours differ within a day and 0.82 between two.
+        ((np.arange(400) // 40 + (np.arange(400) % 10 == 0)) % 2, 79.38 / (399 - 79.38)),
+    ],
+)
+def test_the_files_order_within_a_moment_does_not_change_what_a_row_is_worth(label, worth):
+    frame = series().assign(day=np.arange(400) // 40, label=label)
+    for rows in (frame, frame.sort_values("label"), frame.sample(frac=1, random_state=0)):
+        assert load(rows, "label", time="day").independence == pytest.approx(worth)
+
+
 def test_the_reported_series_is_tested_on_both_classes_and_scores_near_chance(real_data):
     train, test = load(real_data / "reported" / "timeseries.csv").split()
     model = svmdash.fit(train, **svmdash.tune(train).best)
