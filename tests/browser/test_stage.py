@@ -289,6 +289,28 @@ def test_a_close_zoom_into_logarithmic_axes_has_true_labels(visitor, gamma):
     assert plot.locator(".xtick").all_text_contents() == first_labels
 
 
+@pytest.mark.parametrize(
+    ("path", "chart", "start", "end"),
+    [
+        ("/kernels?view=trick", "work", (4, 800), (7, 200)),
+        ("/model?view=compare&data=moons&size=3", "regimes", (300, 800), (30_000, 200)),
+    ],
+)
+def test_a_zoom_between_two_powers_of_ten_has_true_labels(visitor, path, chart, start, end):
+    plot = visitor.open(path).plot(chart)
+    plot.scroll_into_view_if_needed()
+    first_labels = plot.locator(".ytick").all_text_contents()
+    visitor.drag_point(chart, start, end)
+    ticks = plot.evaluate("plot => plot._fullLayout.yaxis._vals.map(tick => [10 ** tick.x, tick.text])")
+    assert len({text for _, text in ticks}) == 4
+    for place, text in ticks:
+        assert 200 < place < 800
+        assert float(text) == pytest.approx(place)
+    visitor.page.locator(f'[data-chart="{chart}"]').get_by_role("button", name="Zoom out").click()
+    visitor.settle()
+    assert plot.locator(".ytick").all_text_contents() == first_labels
+
+
 def test_no_line_of_a_caption_breaks_inside_a_setting(visitor):
     caption = visitor.open("/margin?view=outlier&data=moons").page.locator(".svm-caption")
     lines = caption.evaluate("""caption => {
