@@ -311,6 +311,23 @@ def test_a_zoom_between_two_powers_of_ten_has_true_labels(visitor, path, chart, 
     assert plot.locator(".ytick").all_text_contents() == first_labels
 
 
+@pytest.mark.parametrize(
+    ("path", "chart", "start", "end", "power"),
+    [
+        ("/kernels?view=trick&n=20", "work", (4, 9.5e6), (7, 1.05e6), "6"),
+        ("/bias_variance?data=moons&C_range=0.000001_0.0001", "validation", (0.3, 6.5e-6), (3, 3.3e-6), "−6"),
+    ],
+)
+def test_a_close_zoom_writes_long_numbers_with_powers_of_ten(visitor, path, chart, start, end, power):
+    visitor.open(path).drag_point(chart, start, end)
+    ticks = visitor.plot(chart).evaluate("plot => plot._fullLayout.yaxis._vals.filter(tick => tick.text)")
+    assert len(ticks) == 4
+    for tick in ticks:
+        digits, _, rest = tick["text"].partition("×")
+        assert rest == f"10<sup>{power}</sup>"
+        assert float(f"{digits}e{power}".replace("−", "-")) == pytest.approx(10 ** tick["x"])
+
+
 def test_no_line_of_a_caption_breaks_inside_a_setting(visitor):
     caption = visitor.open("/margin?view=outlier&data=moons").page.locator(".svm-caption")
     lines = caption.evaluate("""caption => {

@@ -9,13 +9,20 @@ function lacksTicks({ type, tickvals, dtick, range }) {
   return tickvals.filter((place) => place >= 10 ** low && place <= 10 ** high).length < 2;
 }
 
+// Long numbers get a power of ten, as on the axis's first ticks.
+function written(number) {
+  if (number >= 1e-4 && number < 1e6) return String(number);
+  const [digits, exponent] = number.toExponential().split("e");
+  return `${digits}×10<sup>${Number(exponent)}</sup>`.replace("-", "−");
+}
+
 // The label of a place is factor × place ** power, which puts γ on an axis of σ.
 function ticksWithin([low, high], { factor = 1, power = 1 } = {}) {
   const digits = Math.min(Math.max(2, Math.ceil(1.2 - Math.log10(high - low))), 15);
   const places = SHARES.map((share) => 10 ** (low + share * (high - low)));
   const numbers = places.map((place) => Number((factor * place ** power).toPrecision(digits)));
   const tickvals = numbers.map((number) => (number / factor) ** (1 / power));
-  return { tickmode: "array", tickvals, ticktext: numbers.map(String) };
+  return { tickmode: "array", tickvals, ticktext: numbers.map(written) };
 }
 
 export function keepTicksInView({ xaxis, yaxis, meta }) {
