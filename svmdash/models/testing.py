@@ -41,6 +41,8 @@ class HeldOutScores:
     """The wrong rows that the model was surest of have their `actual` and `predicted` class, and `lead`."""
     positive: int
     """The curves describe the class at this position in `classes`."""
+    independent_rows: float
+    """The test rows are worth this many, as copies, groups and neighbours in time count for less."""
     total_cost: float | None = None
     """Only a model with costs has this."""
     log_loss: float | None = None
@@ -108,6 +110,7 @@ def score_on_test(model: Pipeline, test: Dataset, progress: Progress, positive: 
         precision_recall=precision_recall,
         worst=outcomes[answers.predicted != actual].nsmallest(_WORST_ROWS, "lead"),
         positive=code,
+        independent_rows=test.independence * len(test),
         total_cost=total_cost,
         log_loss=log_loss,
     )

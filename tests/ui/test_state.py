@@ -1,6 +1,7 @@
 """Steps that once showed one thing and used another, or lost work."""
 
 import io
+import json
 import zipfile
 
 import numpy as np
@@ -17,6 +18,7 @@ from svmdash.runtime import memory
 from svmdash.runtime.progress import Progress
 from svmdash.ui.app import tour
 from svmdash.ui.state.runs import go_back, runs_of
+from svmdash.ui.state.saved import receive_settings
 from svmdash.ui.state.tuning import Tuning
 from tests.ui.tab import Tab
 
@@ -237,3 +239,31 @@ def test_edits_and_runs_wait_while_the_server_is_too_busy_to_read_their_table(mo
     assert tab.settings == settings
     tab.session.restore_edits()
     assert tab.workspace.plane.digest == before
+
+
+def series_that_ends_in_one_class():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)).cumsum(axis=0), columns=["a", "b"])
+    labels = np.repeat(["up", "down"] * 3, [25, 30, 35, 30, 30, 50])
+    return csv_bytes(frame.assign(date=pd.date_range("2024-01-01", periods=200), label=labels))
+
+
+@pytest.mark.parametrize(("has_test_size", "test_rows"), [(True, 80), (False, 40)])
+def test_saved_settings_bring_back_the_split_that_they_were_chosen_on(has_test_size, test_rows):
+    table = series_that_ends_in_one_class()
+    tab = Tab("/model?view=export").upload(table).go("model", "export")
+    assert len(Tuning(tab.workspace).test) == 80
+    saved = json.loads(zipfile.ZipFile(io.BytesIO(tab.download("svmdash-model.zip"))).read("settings.json"))
+    if not has_test_size:
+        del saved["tuning"]["test_size"]  # Version 0.3.0 always held back a fifth, and did not write it.
+    later = Tab("/data").upload(table)
+    receive_settings(later.session, json.dumps(saved).encode())
+    assert saved["model"]["C"] == later.settings.C
+    assert len(Tuning(later.workspace).test) == test_rows
+
+
+def test_the_test_report_says_what_dependent_rows_are_worth():
+    tab = Tab("/data").upload(series_that_ends_in_one_class()).go("model", "test")
+    # One of 79 pairs of neighbours differs, where 37 would by chance.
+    assert "worth about 1 independent row." in tab.send("Score on the test part").scene.caption
+    tab = Tab("/model?data=moons&view=test")
+    assert "independent" not in tab.send("Score on the test part").scene.caption

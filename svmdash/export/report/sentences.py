@@ -35,6 +35,14 @@ def on_test_scores(scores: HeldOutScores, metric: str, decision: Decision) -> st
             **vars(found),
         )
     ]
+    if scores.independent_rows < confusion.sum() / 2:
+        sentences.append(
+            trn(
+                "Related rows count for less, so these are worth about {count:,} independent row.",
+                "Related rows count for less, so these are worth about {count:,} independent rows.",
+                round(scores.independent_rows),
+            )
+        )
     if found.low <= guessing and not decision.is_set:
         sentences.append(tr("**This does not show that the model is better than guessing.**"))
     if scores.never_predicted:

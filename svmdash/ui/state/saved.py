@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from svmdash.data.dataset import TEST_PARTS
 from svmdash.data.schema import Kind
 from svmdash.errors import InputError
 from svmdash.export.restoring import match_of, note_on, restore
@@ -25,6 +26,8 @@ def saved_settings(tuning: Tuning) -> SavedSettings:
     """Return the chosen model and how it was searched for. `bundle` adds how the table was read."""
     settings = tuning.settings
     search = {name: getattr(settings, name) for name in _TUNING if getattr(settings, name) is not None}
+    if tuning.test_size > 1 / TEST_PARTS:
+        search["test_size"] = tuning.test_size
     decision = {name: value for name, value in asdict(tuning.decision).items() if value is not None}
     model = tuning.analysis.fit_keywords(probability=settings.probabilities)
     return SavedSettings(model, {"metric": tuning.metric, "seed": settings.split_seed, **search, **decision})
@@ -101,6 +104,14 @@ def _apply(session: Session, saved: SavedSettings) -> None:
     texts = workspace.data.columns_of(Kind.TEXT)
     text = texts.index(saved.model["text"]) if saved.model.get("text") in texts else None
     workspace.update(**_changes(saved), text=text)
+    data = workspace.data
+    if (
+        "test_size" not in saved.tuning
+        and data.validation is None
+        and data.default_test_size > 1 / TEST_PARTS
+    ):
+        # These settings were chosen on the first four fifths, which a longer test part would reach into.
+        workspace.update(test_size=1 / TEST_PARTS)
     _apply_costs(session, saved)
 
 
