@@ -374,7 +374,14 @@ def test_the_frame_does_not_cut_off_a_points_number(visitor):
 def test_a_long_number_fits_in_its_box(visitor):
     box = visitor.open("/?sigma=0.001234").page.get_by_label("σ, typed")
     assert box.input_value() == "0.001234"
-    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+    # `scrollWidth` and `clientWidth` round a fractional width differently, even where the text fits.
+    text, room = box.evaluate("""box => {
+      const { font, paddingLeft, paddingRight } = getComputedStyle(box);
+      const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font });
+      const padding = parseFloat(paddingLeft) + parseFloat(paddingRight);
+      return [pen.measureText(box.value).width, box.clientWidth - padding];
+    }""")
+    assert text <= room
 
 
 def test_presenting_on_a_small_projector(new_visitor):
