@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from svmdash.data.agreement import above_chance
 from svmdash.data.dataset import Dataset
 from svmdash.data.schema import Kind
 
@@ -20,18 +21,12 @@ def count_runs(values: np.ndarray) -> int:
     return int(np.count_nonzero(values[1:] != values[:-1])) + 1
 
 
-def _above_chance(agreement: float, class_sizes: np.ndarray) -> float:
-    """Rescale a share of pairs with the same label so that chance is 0, as Cohen's kappa does."""
-    chance = float(np.sum((class_sizes / class_sizes.sum()) ** 2))
-    return (agreement - chance) / (1 - chance) if chance < 1 else 0.0
-
-
 def labels_persist(codes: np.ndarray) -> bool:
     """Return whether neighbours share their label far more often than chance."""
     class_sizes = np.bincount(codes)
     if len(codes) - class_sizes.max() < _MIN_MINORITY_ROWS:
         return False
-    agreement = _above_chance(float(np.mean(codes[1:] == codes[:-1])), class_sizes)
+    agreement = above_chance(float(np.mean(codes[1:] == codes[:-1])), class_sizes)
     return bool(agreement >= max(_MIN_NEIGHBOUR_AGREEMENT, _MIN_STANDARD_ERRORS / np.sqrt(len(codes))))
 
 
@@ -66,7 +61,7 @@ def label_agreement(codes: np.ndarray, groups: np.ndarray) -> float:
     if not rows_with_others:
         return 0.0
     alike = counts * (counts - 1) / np.maximum(sizes[cells // classes] - 1, 1)
-    return _above_chance(float(alike.sum() / rows_with_others), np.bincount(cells % classes, counts))
+    return above_chance(float(alike.sum() / rows_with_others), np.bincount(cells % classes, counts))
 
 
 def residuals(data: Dataset, without: str | None = None) -> np.ndarray:

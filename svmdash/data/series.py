@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array
 
+from svmdash.data.agreement import above_chance
 from svmdash.data.splits import consecutive_parts, shares_with_a_test
 
 _MIN_TRAINING_ROWS = 10
@@ -17,9 +18,9 @@ def worth_in_a_series(codes: np.ndarray, order: np.ndarray) -> float:
     """
     if not np.ptp(codes):
         return 1 / len(codes)
-    by_chance = (len(codes) - 1) * (1 - np.sum((np.bincount(codes) / len(codes)) ** 2))
-    kappa = max(1 - _changes(codes, order) / by_chance, 0)
-    return float((1 - kappa) / (1 + kappa))
+    agreement = 1 - _changes(codes, order) / (len(codes) - 1)
+    kappa = max(above_chance(agreement, np.bincount(codes)), 0)
+    return (1 - kappa) / (1 + kappa)
 
 
 def _changes(codes: np.ndarray, order: np.ndarray) -> float:
